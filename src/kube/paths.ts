@@ -1,0 +1,28 @@
+import { badRequest } from "../model/errors.ts";
+import type { Kind } from "../model/kind.ts";
+
+export type KindLocation = Pick<Kind, "group" | "version" | "plural">;
+
+export interface PathParts {
+  /** Absent or empty for a cluster-scoped kind, and for all namespaces. */
+  namespace?: string;
+  name?: string;
+  subresource?: string;
+}
+
+/** The one way that an API path is made, so that no name can step out of its segment. */
+export function resourcePath(kind: KindLocation, { namespace, name, subresource }: PathParts = {}): string {
+  const segments = kind.group ? ["apis", kind.group, kind.version] : ["api", kind.version];
+  if (namespace) segments.push("namespaces", namespace);
+  segments.push(kind.plural);
+  if (name !== undefined) segments.push(name);
+  if (subresource !== undefined) segments.push(subresource);
+  return `/${segments.map(encodeSegment).join("/")}`;
+}
+
+function encodeSegment(segment: string): string {
+  if (segment === "" || segment === "." || segment === ".." || /[/%]/.test(segment)) {
+    throw badRequest(`${JSON.stringify(segment)} is not a valid name.`);
+  }
+  return encodeURIComponent(segment);
+}

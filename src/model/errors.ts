@@ -1,0 +1,39 @@
+/** A failure with Kubernetes' own vocabulary: an HTTP status code, a one-word reason and a sentence for people. */
+export class StatusError extends Error {
+  override readonly name = "StatusError";
+  readonly code: number;
+  readonly reason: string;
+  /** How long the API server asked us to wait before trying again. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(code: number, reason: string, message: string, options: { cause?: unknown; retryAfterMs?: number } = {}) {
+    super(message, { cause: options.cause });
+    this.code = code;
+    this.reason = reason;
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}
+
+export interface Problem {
+  code: number;
+  reason: string;
+  message: string;
+}
+
+export const badRequest = (message: string): StatusError => new StatusError(400, "BadRequest", message);
+export const forbidden = (message: string): StatusError => new StatusError(403, "Forbidden", message);
+export const notFound = (message: string): StatusError => new StatusError(404, "NotFound", message);
+
+export function hasCode(error: unknown, ...codes: number[]): error is StatusError {
+  return error instanceof StatusError && codes.includes(error.code);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toProblem(error: unknown): Problem {
+  return error instanceof StatusError
+    ? { code: error.code, reason: error.reason, message: error.message }
+    : { code: 500, reason: "InternalError", message: messageOf(error) };
+}

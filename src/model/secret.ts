@@ -1,0 +1,31 @@
+import { base64ToBytes } from "./base64.ts";
+import type { KubeObject, Secret } from "./object.ts";
+
+/** Stands in for a value. It is not base64, so the API server would refuse a masked Secret that was sent back. */
+export const MASK = "(hidden)";
+
+// Tools keep copies of the manifest in annotations: as JSON, as YAML, or packed. A copy can hold earlier values, which
+// comparing with the present ones would miss.
+const EMBEDDED_MANIFEST = /\b(data|stringData)\\*"?\s*:/;
+const LONGEST_PLAIN_ANNOTATION = 256;
+
+/** The Secret with its values, and every annotation that may repeat one, replaced by the mask. */
+export function maskSecret(object: KubeObject): KubeObject {
+  const secret = object as Secret;
+  const spellings = Object.values(secret.data ?? {})
+    .flatMap((encoded) => [encoded, new TextDecoder().decode(base64ToBytes(encoded)).trim()])
+    .filter((spelling) => spelling !== "");
+  const mayLeak = (text: string) =>
+    text.length > LONGEST_PLAIN_ANNOTATION ||
+    EMBEDDED_MANIFEST.test(text) ||
+    spellings.some((spelling) => text.includes(spelling));
+
+  const masked = { ...secret, metadata: { ...secret.metadata } };
+  if (secret.data) masked.data = maskValues(secret.data, () => true);
+  if (secret.metadata.annotations) masked.metadata.annotations = maskValues(secret.metadata.annotations, mayLeak);
+  return masked;
+}
+
+function maskValues(values: Record<string, string>, shouldMask: (value: string) => boolean): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, shouldMask(value) ? MASK : value]));
+}
