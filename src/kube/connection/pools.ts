@@ -1,0 +1,81 @@
+import type { LookupFunction } from "node:net";
+import { createSecureContext } from "node:tls";
+import { Pool } from "undici";
+import { messageOf } from "../../model/errors.ts";
+import { badKubeconfig, type ResolvedContext } from "../kubeconfig/context.ts";
+import { credentialsFailed, type KeyPair } from "./credential.ts";
+import { dial, type Route } from "./dial.ts";
+import { parseCertificate } from "./key-pair.ts";
+
+/** Below the 60 s after which common load balancers drop an idle connection. */
+const IDLE_CONNECTION_MS = 30_000;
+
+export interface PoolOptions {
+  connectMs: number;
+  lookup: LookupFunction | undefined;
+  closed: AbortSignal;
+}
+
+/** A connection keeps the certificates that it was opened with, so new certificates get a new pool. */
+export class Pools {
+  readonly #context: ResolvedContext;
+  readonly #options: PoolOptions;
+  readonly #open = new Set<Pool>();
+  #current: { pool: Pool; authority: string | undefined; cert: string | undefined } | undefined;
+
+  constructor(context: ResolvedContext, options: PoolOptions) {
+    this.#context = context;
+    this.#options = options;
+  }
+
+  get(authority: string | undefined, keyPair: KeyPair | undefined): Pool {
+    const { closed } = this.#options;
+    closed.throwIfAborted();
+    const previous = this.#current;
+    if (previous && previous.authority === authority && previous.cert === keyPair?.cert) return previous.pool;
+
+    const route = this.#route(authority, keyPair);
+    // The number of connections is unlimited: each watch holds one, and must not keep other requests waiting.
+    const pool = new Pool(route.server.origin, {
+      keepAliveTimeout: IDLE_CONNECTION_MS,
+      connect: (_target, done) =>
+        void dial(route, closed).then(
+          (socket) => done(null, socket),
+          (error: Error) => done(error, null),
+        ),
+    });
+    this.#open.add(pool);
+    this.#current = { pool, authority, cert: keyPair?.cert };
+    // Requests in flight, and so open watches, finish on the old pool.
+    previous?.pool.close(() => this.#open.delete(previous.pool));
+    return pool;
+  }
+
+  async destroy(reason: Error): Promise<void> {
+    await Promise.all([...this.#open].map((pool) => pool.destroy(reason)));
+  }
+
+  #route(authority: string | undefined, keyPair: KeyPair | undefined): Route {
+    const { name, server, proxyUrl, tlsServerName, insecure } = this.#context;
+    if (authority !== undefined && !parseCertificate(authority)) {
+      throw badKubeconfig(`The certificate authority of the context "${name}" is not a certificate in PEM form.`);
+    }
+    let secureContext;
+    try {
+      // Like Go, trust whatever certificate is given as the authority, even if it is not a root.
+      secureContext = createSecureContext({ ca: authority, ...keyPair, allowPartialTrustChain: true });
+    } catch (error) {
+      throw credentialsFailed(`The certificates of the context "${name}" cannot be used: ${messageOf(error)}`);
+    }
+    return {
+      server: new URL(server),
+      proxy: proxyUrl === undefined ? undefined : new URL(proxyUrl),
+      tlsServerName,
+      skipVerification: insecure && server.startsWith("https:"),
+      authority,
+      secureContext,
+      timeoutMs: this.#options.connectMs,
+      lookup: this.#options.lookup,
+    };
+  }
+}

@@ -1,0 +1,7 @@
+export const MAX_BYTES = 10 * 1024 * 1024;
+export const MAX_DOCUMENTS = 2000;
+export const MAX_DEPTH = 100;
+/** How much aliases may add to a file, counted as one for each value and each character. */
+export const MAX_ALIAS_GROWTH = 10 * 1024 * 1024;
+
+export const TOO_DEEP = `Values are nested more than ${MAX_DEPTH} levels deep.`;

@@ -1,0 +1,57 @@
+import { isMap, isScalar, isSeq, LineCounter, type ParsedNode } from "yaml";
+import { decodeYaml } from "./decode.ts";
+import { YamlError, type YamlWarning } from "./error.ts";
+import { MAX_DOCUMENTS } from "./limits.ts";
+import { parseDocuments } from "./syntax.ts";
+import { ValueBuilder } from "./values.ts";
+
+export interface YamlDocument {
+  /** JSON, except that an integer past 2^53 is a bigint. */
+  value: unknown;
+  /** Where its content starts, counted from 1. */
+  line: number;
+  /** The line of the field at this path, or else of its nearest ancestor. */
+  lineOf(path: readonly PropertyKey[]): number;
+}
+
+export interface YamlFile {
+  /** Empty documents are left out. */
+  documents: YamlDocument[];
+  warnings: YamlWarning[];
+}
+
+/** Reads YAML or JSON to the values that kubectl would find in it. Throws a `YamlError`. */
+export function readYaml(input: string | Uint8Array): YamlFile {
+  const lines = new LineCounter();
+  const lineOf = (node: ParsedNode) => lines.linePos(node.range[0]).line;
+  const builder = new ValueBuilder(lineOf);
+  const documents: YamlDocument[] = [];
+  let count = 0;
+  for (const { contents: root, range } of parseDocuments(decodeYaml(input), lines)) {
+    if (++count > MAX_DOCUMENTS) {
+      const problem = `The file has more than ${MAX_DOCUMENTS.toLocaleString("en")} documents. Split it up.`;
+      throw new YamlError(problem, lines.linePos(range[0]).line);
+    }
+    const value = root && builder.build(root);
+    if (root === null || value === null) continue;
+    documents.push({ value, line: lineOf(root), lineOf: (path) => lineOf(locate(root, path)) });
+  }
+  return { documents, warnings: builder.warnings };
+}
+
+function locate(root: ParsedNode, path: readonly PropertyKey[]): ParsedNode {
+  let nearest = root;
+  let node: ParsedNode | null | undefined = root;
+  for (const step of path) {
+    if (isMap<ParsedNode, ParsedNode | null>(node)) {
+      const pairs: { key: ParsedNode; value: ParsedNode | null }[] = node.items;
+      const pair = pairs.findLast(({ key }) => isScalar(key) && key.value === step);
+      nearest = pair?.key ?? nearest;
+      node = pair?.value;
+    } else if (isSeq<ParsedNode>(node)) {
+      node = node.items[Number(step)];
+      nearest = node ?? nearest;
+    } else break;
+  }
+  return nearest;
+}
