@@ -1,10 +1,27 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+
+const project = (name, globalSetup = []) => ({
+  extends: true,
+  test: { name, include: [`test/${name}/**/*.test.{ts,tsx}`], globalSetup },
+});
+
+// A project's set-up runs only if some of its tests do, so unit tests alone start no cluster.
+const sharedCluster = ["test/support/global-setup.ts"];
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },
+    // Tests mostly wait for a cluster, so two run at once even on two cores.
+    maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+    projects: [
+      project("unit"),
+      project("cluster", sharedCluster),
+      project("browser", sharedCluster),
+      project("conformance", sharedCluster),
+      project("slow", ["test/support/global-setup-slow.ts"]),
+    ],
   },
 });

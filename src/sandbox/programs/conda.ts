@@ -1,0 +1,25 @@
+import { basename } from "node:path";
+import { withHeartbeat, type Progress } from "../progress.ts";
+import { runTool } from "../run-tool.ts";
+import { KUBERNETES_VERSION } from "./catalog.ts";
+import { findExecutable } from "./search-path.ts";
+
+export function findConda(env: NodeJS.ProcessEnv): string | undefined {
+  return ["micromamba", "mamba", "conda"].map((name) => findExecutable(name, env.PATH ?? "")).find(Boolean);
+}
+
+/** Creates `prefix`, with the programs in its `bin`. */
+export async function installFromConda(
+  conda: string,
+  prefix: string,
+  options: Progress & { env: NodeJS.ProcessEnv },
+): Promise<void> {
+  const parts = process.platform === "linux" ? ["server", "client", "node"] : ["server", "client"];
+  const packages = ["etcd", ...parts.map((part) => `kubernetes-${part}=${KUBERNETES_VERSION}`)];
+  const create = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
+  await withHeartbeat(
+    options,
+    `Installing Kubernetes ${KUBERNETES_VERSION} and etcd from conda-forge with ${basename(conda)}, once`,
+    () => runTool([conda, ...create, ...packages], { env: options.env, signal: options.signal }),
+  );
+}
