@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { SkipGuard } from "./scripts/lib/skip-guard.mjs";
 
 const project = (name, globalSetup = []) => ({
   extends: true,
@@ -16,6 +17,7 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000, interval: 100 } },
     // Tests mostly wait for a cluster, so two run at once even on two cores.
     maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+    ...(process.env.CI === "true" && { reporters: ["default", new SkipGuard()] }),
     projects: [
       project("unit"),
       project("cluster", sharedCluster),

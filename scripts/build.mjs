@@ -1,16 +1,18 @@
 // Builds dist/: the command as an esbuild bundle, and the pages with Vite. Usage: build.mjs [server|web]
-import { chmodSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { build as bundle } from "esbuild";
-import { build as buildPages } from "vite";
-import { root } from "./lib/project.mjs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { ensureDependencies } from "./lib/dependencies.mjs";
+import { digestSources, stampFile } from "./lib/freshness.mjs";
+import { describeLicenses } from "./lib/licenses.mjs";
+import { dist, root } from "./lib/project.mjs";
+import { fail, say } from "./lib/run.mjs";
 
-const dist = process.env.QUARTERDECK_DIST ?? join(root, "dist");
-
+/** Each build returns the files that went into it. The bundlers are imported late: they may not be installed yet. */
 async function buildServer() {
+  const { build } = await import("esbuild");
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   rmSync(join(dist, "chunks"), { recursive: true, force: true });
-  await bundle({
+  const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: { quarterdeck: "src/cli/main.ts" },
     outdir: dist,
@@ -22,6 +24,7 @@ async function buildServer() {
     target: "node20",
     mainFields: ["module", "main"],
     minifyWhitespace: true,
+    metafile: true,
     define: { QUARTERDECK_VERSION: JSON.stringify(version) },
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
@@ -30,9 +33,34 @@ async function buildServer() {
     logLevel: "warning",
   });
   chmodSync(join(dist, "quarterdeck.js"), 0o755);
+  // So that the folder also runs away from the checkout.
+  writeFileSync(join(dist, "package.json"), '{ "type": "module" }\n');
+  return Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
 }
 
-const buildWeb = () => buildPages({ configFile: join(root, "vite.config.mjs"), build: { outDir: join(dist, "web") } });
+async function buildWeb() {
+  const { build } = await import("vite");
+  const { output } = await build({ configFile: join(root, "vite.config.mjs"), build: { outDir: join(dist, "web") } });
+  return output
+    .flatMap((file) => (file.type === "chunk" ? file.moduleIds : file.originalFileNames))
+    .filter((id) => !id.startsWith("\0"))
+    .map((id) => resolve(root, "src", "web", id));
+}
+
+const BUILDS = { server: buildServer, web: buildWeb };
 
 const only = process.argv[2];
-await Promise.all([only !== "web" && buildServer(), only !== "server" && buildWeb()]);
+if (only && !Object.hasOwn(BUILDS, only)) fail("Usage: build.mjs [server|web]");
+
+ensureDependencies();
+say("Building");
+rmSync(stampFile, { force: true });
+if (only) {
+  await BUILDS[only]();
+} else {
+  // Taken first, so that an edit made during the build leaves it stale.
+  const digest = digestSources();
+  const bundledFiles = await Promise.all([buildServer(), buildWeb()]);
+  writeFileSync(join(dist, "THIRD-PARTY-LICENSES.md"), describeLicenses(bundledFiles.flat()));
+  writeFileSync(stampFile, digest);
+}

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { run, say } from "./run.mjs";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const MACOS_PATHS = [
@@ -16,4 +17,15 @@ export function findChromium() {
   }
   const onPath = NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name)));
   return [...onPath, ...MACOS_PATHS].find((file) => existsSync(file));
+}
+
+/** Installs Chromium if it is missing and apt can be used. True if there is one now. */
+export function ensureChromium() {
+  if (!findChromium() && process.getuid?.() === 0 && existsSync("/usr/bin/apt-get")) {
+    say("Installing Chromium with apt, for the browser tests");
+    const apt = (...args) => run("apt-get", ["-q", ...args], { DEBIAN_FRONTEND: "noninteractive" });
+    apt("update");
+    apt("install", "-y", "--no-install-recommends", "--no-remove", "-o", "DPkg::Lock::Timeout=120", "chromium");
+  }
+  return findChromium() !== undefined;
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { dirname } from "node:path";
+import { isatty } from "node:tty";
 import { messageOf } from "../model/errors.ts";
 import { BUSYBOX_IMAGE } from "../sandbox/layout.ts";
 import { exitCodeOfSignal, runCommand } from "../sandbox/run-command.ts";
@@ -40,7 +41,11 @@ export async function runSandbox(command: string[], flags: SandboxFlags = {}): P
     const { crashed } = sandbox;
     crashed.addEventListener("abort", () => report(messageOf(crashed.reason)));
     const running = runCommand(sandbox, command);
-    onSignal = (signal) => running.kill(signal);
+    onSignal = (signal) => {
+      // A terminal sends these keys' signals to COMMAND too, and many programs take a second one as "quit at once".
+      const typed = isatty(0) && (signal === "SIGINT" || signal === "SIGQUIT");
+      if (!typed) running.kill(signal);
+    };
     return await running.exitCode;
   } catch (error) {
     if (received) return exitCodeOfSignal(received);
