@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { SkipGuard } from "./scripts/lib/skip-guard.mjs";
 
+/** @param {string} name @param {string[]} globalSetup */
 const project = (name, globalSetup = []) => ({
   extends: true,
   test: { name, include: [`test/${name}/**/*.test.{ts,tsx}`], globalSetup },

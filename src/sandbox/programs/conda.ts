@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { Writable } from "node:stream";
 import { withHeartbeat, type Progress } from "../progress.ts";
 import { runTool } from "../run-tool.ts";
 import { KUBERNETES_VERSION } from "./catalog.ts";
@@ -12,7 +13,7 @@ export function findConda(env: NodeJS.ProcessEnv): string | undefined {
 export async function installFromConda(
   conda: string,
   prefix: string,
-  options: Progress & { env: NodeJS.ProcessEnv },
+  options: Progress & { env: NodeJS.ProcessEnv; hold: Writable },
 ): Promise<void> {
   const parts = process.platform === "linux" ? ["server", "client", "node"] : ["server", "client"];
   const packages = ["etcd", ...parts.map((part) => `kubernetes-${part}=${KUBERNETES_VERSION}`)];
@@ -20,6 +21,6 @@ export async function installFromConda(
   await withHeartbeat(
     options,
     `Installing Kubernetes ${KUBERNETES_VERSION} and etcd from conda-forge with ${basename(conda)}, once`,
-    () => runTool([conda, ...create, ...packages], { env: options.env, signal: options.signal }),
+    () => runTool([conda, ...create, ...packages], options),
   );
 }

@@ -1,6 +1,7 @@
 import { mkdir, rename } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import type { Writable } from "node:stream";
 import { messageOf } from "../../model/errors.ts";
 import type { Progress } from "../progress.ts";
 import { createScratchFolder } from "../scratch-folder.ts";
@@ -13,6 +14,9 @@ import { findExecutable, isExecutable } from "./search-path.ts";
 export type Programs = (name: ProgramName) => string;
 
 type Options = Progress & { env: NodeJS.ProcessEnv };
+
+/** Creates the folder `staged`, inside the scratch folder that `hold` belongs to. */
+type Source = (staged: string, hold: Writable) => Promise<void>;
 
 /** The user's own programs if all of `names` are there, else ours for all of them, so that versions are not mixed. */
 export async function locatePrograms(names: ProgramName[], options: Options): Promise<Programs> {
@@ -37,10 +41,9 @@ const isInstalled = (prefix: string) => INSTALLED_PROGRAMS.some((name) => isExec
 
 async function install(prefix: string, missing: ProgramName[], options: Options): Promise<void> {
   const conda = findConda(options.env);
-  const sources = [
-    ...(conda ? [(staged: string) => installFromConda(conda, staged, options)] : []),
-    ...(process.platform === "linux" ? [(staged: string) => installFromReleases(staged, options)] : []),
-  ];
+  const sources: Source[] = [];
+  if (conda) sources.push((staged, hold) => installFromConda(conda, staged, { ...options, hold }));
+  if (process.platform === "linux") sources.push((staged) => installFromReleases(staged, options));
   const failures = conda ? [] : ["micromamba, mamba and conda are not on PATH."];
   for (const source of sources) {
     try {
@@ -61,12 +64,12 @@ async function install(prefix: string, missing: ProgramName[], options: Options)
 }
 
 /** The cache appears in one rename. An install that is cut short leaves nothing, and of two at once the first wins. */
-async function installAtomically(prefix: string, source: (staged: string) => Promise<void>): Promise<void> {
+async function installAtomically(prefix: string, source: Source): Promise<void> {
   await mkdir(dirname(prefix), { recursive: true, mode: 0o700 });
   const staging = await createScratchFolder(join(dirname(prefix), "installing-"));
   try {
     const staged = join(staging.path, "prefix");
-    await source(staged);
+    await source(staged, staging.hold);
     const absent = INSTALLED_PROGRAMS.find((name) => !isExecutable(join(staged, "bin", name)));
     if (absent) throw new Error(`The install did not provide ${absent}.`);
     await rename(staged, prefix);

@@ -25,7 +25,8 @@ export async function installFromReleases(
 ): Promise<void> {
   const architecture = ARCHITECTURES[process.arch];
   if (!architecture) throw new Error(`Kubernetes has no release for ${process.arch}.`);
-  const mirror = options.env.QUARTERDECK_RELEASES_URL?.replace(/\/$/, "");
+  const { env } = options;
+  const mirror = env.QUARTERDECK_RELEASES_URL?.replace(/\/$/, "");
   const kubernetes = `${mirror || "https://dl.k8s.io"}/release/v${KUBERNETES_VERSION}/bin/linux/${architecture}`;
   const etcd = `${mirror || "https://github.com"}/etcd-io/etcd/releases/download/v${ETCD_VERSION}`;
   const etcdFolder = `etcd-v${ETCD_VERSION}-linux-${architecture}`;
@@ -41,7 +42,14 @@ export async function installFromReleases(
   ];
 
   await mkdir(bin, { recursive: true });
-  const agent = new EnvHttpProxyAgent({ connectTimeout: 5000, headersTimeout: 10_000, bodyTimeout: 60_000 });
+  const agent = new EnvHttpProxyAgent({
+    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
+    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
+    noProxy: env.no_proxy ?? env.NO_PROXY ?? "",
+    connectTimeout: 5000,
+    headersTimeout: 10_000,
+    bodyTimeout: 60_000,
+  });
   const dispatcher = agent.compose(interceptors.redirect({ maxRedirections: 5 }));
   try {
     for (const [index, download] of downloads.entries()) {
