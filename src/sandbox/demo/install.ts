@@ -29,15 +29,19 @@ export async function installDemo(
   for (const object of DEMO_WORKLOADS) await create(object);
 
   const backup = demoBackup(timestamp(Date.now() - 5 * HOUR_MS));
-  await onceFound(() => requestJson(client, { path: pathOf(backup), signal }));
-  await create(backup);
-  await requestJson(client, {
-    method: "PATCH",
-    path: `${pathOf(backup)}/${backup.metadata.name}/status`,
-    contentType: "application/merge-patch+json",
-    body: { status: backup.status },
-    signal,
-  });
+  // Applied, because the API server delays a POST by two seconds while the CRD is new.
+  for (const subresource of ["", "/status"]) {
+    await onceFound(() =>
+      requestJson(client, {
+        method: "PATCH",
+        path: `${pathOf(backup)}/${backup.metadata.name}${subresource}`,
+        query: { fieldManager: "quarterdeck-demo" },
+        contentType: "application/apply-patch+yaml",
+        body: backup,
+        signal,
+      }),
+    );
+  }
 }
 
 /** The collection's path. Every kind of the demo has a regular plural. */
@@ -46,11 +50,11 @@ function pathOf({ apiVersion, kind, metadata }: Manifest): string {
   return resourcePath(location, { namespace: metadata.namespace });
 }
 
-async function onceFound(read: () => Promise<unknown>): Promise<void> {
+async function onceFound(request: () => Promise<unknown>): Promise<void> {
   const deadlineMs = performance.now() + 60_000;
   for (;;) {
     try {
-      await read();
+      await request();
       return;
     } catch (error) {
       if (!hasCode(error, 404) || performance.now() > deadlineMs) throw error;

@@ -51,7 +51,10 @@ async function installPackages(apt: string, packages: string[], progress: Progre
   await withHeartbeat(progress, `Installing ${packages.join(", ")} with apt, so that pods can run`, async () => {
     // One broken source fails the update, and the install may still work.
     await runTool([apt, "update"], options).catch((error: unknown) => progress.onProgress(messageOf(error)));
-    await runTool([apt, ...install, ...packages], options);
+    await runTool([apt, ...install, ...packages], options).catch((error: unknown) => {
+      const message = `A real node needs ${packages.join(", ")}, which apt could not install. ${messageOf(error)}`;
+      throw new Error(message, { cause: error });
+    });
   });
 }
 
