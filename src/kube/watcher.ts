@@ -147,7 +147,7 @@ export class Watcher<Item> {
       for await (const event of events) {
         attempt.signal.throwIfAborted();
         if (event.type === "deleted") sink.remove(event.items);
-        else sink.put(event.items);
+        else if (event.items.length > 0) sink.put(event.items);
         version = event.version || version;
       }
       if (!wasUseful()) throw new StatusError(502, "BadGateway", "The watch was closed as soon as it had opened.");

@@ -21,5 +21,6 @@ export interface Column {
 /** The cell as kubectl would print it at that moment. */
 export function cellText(cell: Cell, nowMs: number): string {
   if (typeof cell === "string") return cell;
-  return `${cell.prefix ?? ""}${formatDuration(nowMs - cell.sinceMs)}${cell.suffix ?? ""}`;
+  // A clock a little behind the cluster's would otherwise print a new object's age as invalid.
+  return `${cell.prefix ?? ""}${formatDuration(Math.max(0, nowMs - cell.sinceMs))}${cell.suffix ?? ""}`;
 }

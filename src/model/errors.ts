@@ -37,3 +37,7 @@ export function toProblem(error: unknown): Problem {
     ? { code: error.code, reason: error.reason, message: error.message }
     : { code: 500, reason: "InternalError", message: messageOf(error) };
 }
+
+export function fromProblem({ code, reason, message }: Problem): StatusError {
+  return new StatusError(code, reason, message);
+}

@@ -30,6 +30,7 @@ export type Node = Stored<k8s.V1Node>;
 export type PersistentVolume = Stored<k8s.V1PersistentVolume>;
 export type PersistentVolumeClaim = Stored<k8s.V1PersistentVolumeClaim>;
 export type Pod = Stored<k8s.V1Pod>;
+export type PodDisruptionBudget = Stored<k8s.V1PodDisruptionBudget>;
 export type ReplicaSet = Stored<k8s.V1ReplicaSet>;
 export type Secret = Stored<k8s.V1Secret>;
 export type Service = Stored<k8s.V1Service>;

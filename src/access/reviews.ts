@@ -1,0 +1,77 @@
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
+import { requestJson, type KubeClient } from "../kube/client.ts";
+import { resourcePath } from "../kube/paths.ts";
+
+export interface Attributes {
+  verb: string;
+  group: string;
+  resource: string;
+  subresource?: string;
+  namespace?: string;
+  name?: string;
+}
+
+export interface ReviewTiming {
+  /** An answer this old is still used, while a new one is fetched behind it. */
+  refreshMs: number;
+  /** An answer this old is no longer used. */
+  expireMs: number;
+}
+
+export const DEFAULT_REVIEW_TIMING: ReviewTiming = { refreshMs: 15_000, expireMs: 24_000 };
+
+const MAX_CONCURRENT_REVIEWS = 16;
+const MAX_REMEMBERED = 100_000;
+const PATH = resourcePath({ group: "authorization.k8s.io", version: "v1", plural: "selfsubjectaccessreviews" });
+
+/** Asks the API server what one user may do. It asks as that user, since a review about them misses implied groups. */
+export class Reviews {
+  readonly #client: KubeClient;
+  readonly #timing: ReviewTiming;
+  // Bounded by size, because `max` would set aside room for all of its entries at once.
+  readonly #answers = new LRUCache<string, { allowed: boolean; atMs: number }>({
+    maxSize: MAX_REMEMBERED,
+    sizeCalculation: () => 1,
+  });
+  readonly #pending = new Map<string, Promise<boolean>>();
+  readonly #limit = pLimit(MAX_CONCURRENT_REVIEWS);
+
+  constructor(client: KubeClient, timing: ReviewTiming) {
+    this.#client = client;
+    this.#timing = timing;
+  }
+
+  /** Rejects when the API server cannot say: no answer is never taken for a yes. */
+  async allows(attributes: Attributes, maxAgeMs = this.#timing.expireMs): Promise<boolean> {
+    const { verb, group, resource, subresource, namespace, name } = attributes;
+    const key = JSON.stringify([verb, group, resource, subresource, namespace, name]);
+    const known = this.#answers.get(key);
+    const ageMs = known ? performance.now() - known.atMs : Infinity;
+    if (!known || ageMs >= maxAgeMs) return this.#ask(key, attributes);
+    // If this fails the answer expires, and whoever asks then gets the error.
+    if (ageMs >= this.#timing.refreshMs) this.#ask(key, attributes).catch(() => {});
+    return known.allowed;
+  }
+
+  forget(): void {
+    this.#answers.clear();
+  }
+
+  #ask(key: string, resourceAttributes: Attributes): Promise<boolean> {
+    const review = async () => {
+      const atMs = performance.now();
+      const { status } = await requestJson<{ status?: { allowed?: boolean } }>(this.#client, {
+        method: "POST",
+        path: PATH,
+        body: { apiVersion: "authorization.k8s.io/v1", kind: "SelfSubjectAccessReview", spec: { resourceAttributes } },
+      });
+      const allowed = status?.allowed === true;
+      this.#answers.set(key, { allowed, atMs });
+      return allowed;
+    };
+    const pending = this.#pending.get(key) ?? this.#limit(review).finally(() => this.#pending.delete(key));
+    this.#pending.set(key, pending);
+    return pending;
+  }
+}

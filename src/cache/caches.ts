@@ -1,0 +1,71 @@
+import type { KubeClient } from "../kube/client.ts";
+import type { WatchTiming } from "../kube/watcher.ts";
+import type { Kind } from "../model/kind.ts";
+import { Leases, type Lease } from "../model/leases.ts";
+import type { Scope } from "../model/scope.ts";
+import { KindCache } from "./kind-cache.ts";
+import { ScopedRows } from "./scoped-rows.ts";
+
+export interface HoldOptions {
+  onChange(): void;
+  /** How long the cache goes on once nobody holds it. */
+  lingerMs: number;
+  /** List the scope's namespaces one by one, even though the whole cluster could be. */
+  byNamespace?: boolean;
+}
+
+/** Every cache of one cluster. */
+export class Caches {
+  readonly #client: KubeClient;
+  readonly #timing: WatchTiming;
+  readonly #caches = new Leases<KindCache>();
+
+  constructor(client: KubeClient, timing: WatchTiming) {
+    this.#client = client;
+    this.#timing = timing;
+  }
+
+  /** Starts the kind's cache if need be, and keeps it running until the lease is released. */
+  hold(kind: Kind, scope: Scope, options: HoldOptions): Lease<ScopedRows> {
+    const { byNamespace = !scope.clusterWide } = options;
+    const namespaces = byNamespace && scope.namespaces !== "all" ? [...scope.namespaces] : undefined;
+    // The two sorts of feed get a store each, so that no row ever has two writers.
+    const key = `${identityOf(kind)} ${namespaces ? "by namespace" : "cluster"}`;
+    const cache = this.#caches.acquire(key, () => new KindCache(this.#client, kind, this.#timing), options.lingerMs);
+    const feeds = (namespaces ?? [""]).map((namespace) => cache.value.feed(namespace, options.lingerMs));
+    const stopListening = cache.value.changes.add(() => options.onChange());
+    return {
+      value: new ScopedRows(
+        cache.value,
+        feeds.map((feed) => feed.value),
+        scope,
+      ),
+      release() {
+        stopListening();
+        for (const lease of [...feeds, cache]) lease.release();
+      },
+    };
+  }
+
+  /** Stops the caches of kinds that are gone, or that are now served differently. */
+  retainOnly(kinds: Kind[]): void {
+    const served = new Set(kinds.map(identityOf));
+    for (const [key, cache] of this.#caches.entries()) if (!served.has(identityOf(cache.kind))) this.#caches.stop(key);
+  }
+
+  redefined(resource: string): void {
+    for (const [, cache] of this.#caches.entries()) if (cache.kind.resource === resource) cache.redefined();
+  }
+
+  retry(): void {
+    for (const [, cache] of this.#caches.entries()) cache.retry();
+  }
+
+  stop(): void {
+    this.#caches.stopAll();
+  }
+}
+
+function identityOf({ resource, version, namespaced, subresources }: Kind): string {
+  return [resource, version, namespaced, ...subresources].join(" ");
+}

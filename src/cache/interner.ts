@@ -1,0 +1,24 @@
+/** Past this the pool starts over, so that values which never repeat cannot grow it. Rows keep what they share. */
+const MAX_ENTRIES = 20_000;
+
+/** Gives equal values one copy in memory. What it returns must never be changed. */
+export class Interner {
+  readonly #texts = new Map<string, string>();
+  readonly #values = new Map<string, unknown>();
+
+  text(text: string): string {
+    return share(this.#texts, text, text);
+  }
+
+  json<Value extends object>(value: Value): Value {
+    return share(this.#values, JSON.stringify(value), value) as Value;
+  }
+}
+
+function share<Value>(pool: Map<string, Value>, key: string, value: Value): Value {
+  const known = pool.get(key);
+  if (known !== undefined) return known;
+  if (pool.size >= MAX_ENTRIES) pool.clear();
+  pool.set(key, value);
+  return value;
+}

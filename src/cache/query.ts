@@ -1,0 +1,56 @@
+import type { Health } from "../model/health/verdict.ts";
+import { isSameSubject } from "../model/kinds/event.ts";
+import type { Subject } from "../model/kinds/profile.ts";
+import type { Scope } from "../model/scope.ts";
+import { matchesSelector, parseSelector } from "../model/selector.ts";
+import { orderingOf } from "./ordering.ts";
+import type { Row } from "./row.ts";
+import type { RowStore } from "./row-store.ts";
+
+export interface RowQuery {
+  search?: string;
+  labelSelector?: string;
+  health?: Health;
+  subject?: Subject;
+  sort?: string;
+  order?: "asc" | "desc";
+  offset?: number;
+  limit: number;
+}
+
+export interface RowPage {
+  rows: Row[];
+  total: number;
+}
+
+type RowTest = (row: Row) => boolean;
+
+/** The scope is the first filter, and comes before the count: a total can leak as well as a row. */
+export function queryRows(store: RowStore, scope: Scope, query: RowQuery): RowPage {
+  const tests = testsOf(scope, query);
+  const sorted = store.sorted(orderingOf(store.columns, query.sort || undefined, query.order));
+  const matching = tests.length === 0 ? sorted : sorted.filter((row) => tests.every((test) => test(row)));
+  const offset = query.offset ?? 0;
+  return { rows: matching.slice(offset, offset + query.limit), total: matching.length };
+}
+
+function testsOf({ namespaces }: Scope, { search = "", labelSelector = "", health, subject }: RowQuery): RowTest[] {
+  const tests: RowTest[] = [];
+  if (namespaces !== "all") tests.push((row) => namespaces.has(row.namespace));
+  if (health) tests.push((row) => row.health === health);
+  if (subject) tests.push((row) => row.subject !== undefined && isSameSubject(row.subject, subject));
+  const requirements = parseSelector(labelSelector);
+  if (requirements.length > 0) tests.push((row) => matchesSelector(requirements, row.labels));
+  return [...tests, ...search.split(/\s+/).filter(Boolean).map(mentions)];
+}
+
+/** Ages are left out: a row must not come and go as they tick. */
+function mentions(word: string): RowTest {
+  // A pattern ignores case without making a lower-case copy of every cell.
+  const pattern = new RegExp(word.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  return (row) =>
+    pattern.test(row.name) ||
+    pattern.test(row.namespace) ||
+    pattern.test(row.reason) ||
+    row.cells.some((cell) => typeof cell === "string" && cell !== row.name && pattern.test(cell));
+}

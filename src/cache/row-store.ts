@@ -1,0 +1,63 @@
+import type { Column } from "../model/cell.ts";
+import type { Ordering } from "./ordering.ts";
+import type { Row } from "./row.ts";
+import { SortedRows } from "./sorted-rows.ts";
+
+/** The rows of one kind, by namespace and name, and in each order that someone is looking at. */
+export class RowStore {
+  readonly #byNamespace = new Map<string, Map<string, Row>>();
+  readonly #orders = new Map<string, SortedRows>();
+  #columns: readonly Column[] = [];
+
+  get columns(): readonly Column[] {
+    return this.#columns;
+  }
+
+  /** The rows stay, with their cells moved to the new places, until they are listed again. */
+  setColumns(columns: readonly Column[]): void {
+    const places = columns.map(({ name }) => this.#columns.findIndex((column) => column.name === name));
+    this.#columns = columns;
+    this.#orders.clear();
+    for (const row of this.rows("all")) this.put({ ...row, cells: places.map((place) => row.cells[place] ?? "") });
+  }
+
+  get(namespace: string, name: string): Row | undefined {
+    return this.#byNamespace.get(namespace)?.get(name);
+  }
+
+  put(row: Row): void {
+    const named = this.#byNamespace.get(row.namespace) ?? new Map<string, Row>();
+    this.#byNamespace.set(row.namespace, named);
+    this.#reorder(named.get(row.name), row);
+    named.set(row.name, row);
+  }
+
+  remove(namespace: string, name: string): void {
+    const named = this.#byNamespace.get(namespace);
+    this.#reorder(named?.get(name), undefined);
+    named?.delete(name);
+    if (named?.size === 0) this.#byNamespace.delete(namespace);
+  }
+
+  /** In no particular order. */
+  rows(namespaces: "all" | Iterable<string>): Row[] {
+    const rows: Row[] = [];
+    for (const namespace of namespaces === "all" ? this.#byNamespace.keys() : namespaces) {
+      for (const row of this.#byNamespace.get(namespace)?.values() ?? []) rows.push(row);
+    }
+    return rows;
+  }
+
+  sorted(ordering: Ordering): readonly Row[] {
+    const order = this.#orders.get(ordering.id) ?? new SortedRows(ordering, this.rows("all"));
+    this.#orders.set(ordering.id, order);
+    return order.read();
+  }
+
+  #reorder(previous: Row | undefined, next: Row | undefined): void {
+    for (const [id, order] of this.#orders) {
+      order.replace(previous, next);
+      if (order.abandoned) this.#orders.delete(id);
+    }
+  }
+}

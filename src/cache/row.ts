@@ -1,0 +1,62 @@
+import type { TableRow } from "../kube/table.ts";
+import type { Cell, Column } from "../model/cell.ts";
+import type { Health } from "../model/health/verdict.ts";
+import type { Kind } from "../model/kind.ts";
+import type { KindProfile, Subject } from "../model/kinds/profile.ts";
+import { healthOf, profileOf } from "../model/kinds/registry.ts";
+import type { KubeObject } from "../model/object.ts";
+import type { Labels } from "../model/selector.ts";
+import { cellReader, type ColumnPaths } from "../model/table-cells.ts";
+import { Interner } from "./interner.ts";
+
+const MAX_MESSAGE_LENGTH = 300;
+
+/** All that the cache keeps of an object. Never an annotation: they are large, and can hold a Secret's values. */
+export interface Row {
+  readonly name: string;
+  readonly namespace: string;
+  readonly uid: string;
+  readonly createdMs: number;
+  readonly cells: readonly Cell[];
+  readonly labels: Labels;
+  readonly ownerUids: readonly string[];
+  readonly health: Health;
+  readonly reason: string;
+  readonly message: string;
+  readonly subject: Subject | undefined;
+  readonly facts: unknown;
+}
+
+/** The row must be of the profile's kind. */
+export function factsOf<Full extends KubeObject, Facts>(_profile: KindProfile<Full, Facts>, row: Row): Facts {
+  return row.facts as Facts;
+}
+
+export type RowMaker = (tableRow: TableRow, nowMs: number) => Row;
+
+export function rowMaker(kind: Kind, columns: readonly Column[], columnPaths: ColumnPaths): RowMaker {
+  const profile = profileOf(kind.resource);
+  const readCells = cellReader(profile, columns, columnPaths);
+  const shared = new Interner();
+  return ({ cells, object }, nowMs) => {
+    const { name, namespace = "", uid = "", creationTimestamp = "", labels, ownerReferences } = object.metadata;
+    const { health, reason, message } = healthOf(kind, object);
+    const shareCell = (cell: Cell) => (cell === name ? name : typeof cell === "string" ? shared.text(cell) : cell);
+    return {
+      name,
+      namespace: shared.text(namespace),
+      uid,
+      createdMs: Date.parse(creationTimestamp) || 0,
+      cells: readCells(cells, object, nowMs).map(shareCell),
+      labels: shared.json(labels ?? {}),
+      ownerUids: shared.json(ownerReferences?.map((owner) => owner.uid) ?? []),
+      health,
+      reason: shared.text(reason),
+      message: shared.text(
+        message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH - 1)}…` : message,
+      ),
+      subject: profile.subject && shared.json(profile.subject(object)),
+      facts: profile.facts?.(object),
+    };
+  };
+}

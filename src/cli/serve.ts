@@ -1,0 +1,112 @@
+import type { AddressInfo } from "node:net";
+import { LaunchSecret } from "../access/launch-secret.ts";
+import { Clusters } from "../console/cluster/clusters.ts";
+import { DEFAULT_TIMING, type ConsoleSettings } from "../console/settings.ts";
+import { isLoopback } from "../http/loopback.ts";
+import { loadKubeconfig } from "../kube/kubeconfig/load.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { App } from "../server/app.ts";
+import { linkWithSecret } from "../server/routes/pages.ts";
+import { buildServer } from "../server/server.ts";
+
+export interface ServeFlags {
+  kubeconfig?: string;
+  context?: string;
+  namespace?: string[];
+  address: string;
+  basePath?: string;
+  port?: number;
+  readOnly?: boolean;
+  open: boolean;
+  sandbox?: boolean;
+}
+
+const DEFAULT_PORT = 8080;
+const PORTS_TO_TRY = 100;
+
+/** Standard output carries the URL alone, for scripts. */
+const say = (message: string) => console.error(message);
+
+/** Resolves when the console has been told to stop, and has. */
+export async function serve(flags: ServeFlags, program: { version: string; webRoot: string }): Promise<void> {
+  if (!isLoopback(flags.address)) {
+    throw new Error(
+      `--auth local serves only a loopback address, and ${flags.address} is not one: the console acts with your own ` +
+        "credentials. To reach it from another machine, use an SSH tunnel.",
+    );
+  }
+  const interrupted = new AbortController();
+  const stopped = new Promise((resolve) => interrupted.signal.addEventListener("abort", resolve));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupted.abort());
+
+  // A kubeconfig that cannot be read is explained on the page, where it can be retried.
+  const kubeconfig = flags.sandbox
+    ? undefined
+    : await loadKubeconfig({ path: flags.kubeconfig }).catch(() => undefined);
+  const isMissing = kubeconfig?.found === false && flags.context === undefined;
+  if (isMissing) say("No kubeconfig was found, so this is the sandbox: a throw-away local cluster with a demo.");
+  let sandbox: Sandbox | undefined;
+  try {
+    if (flags.sandbox || isMissing) sandbox = await startDemo(interrupted.signal);
+    const clusters = new Clusters(settingsOf(flags, program.version, sandbox), sandbox ? undefined : kubeconfig);
+    const secret = new LaunchSecret(process.env.QUARTERDECK_TOKEN || undefined);
+    const { basePath = "" } = flags;
+    const app = await buildServer(clusters, { webRoot: program.webRoot, basePath, secret });
+    const base = `${await listen(app, flags)}${basePath}`;
+
+    say(`Quarterdeck is serving${flags.readOnly ? ", read-only" : ""}. Open this link, and keep it to yourself:`);
+    console.log(linkWithSecret(base, secret.value));
+    if (sandbox) say(`For kubectl: ${sandbox.kubectl} --kubeconfig ${sandbox.kubeconfig}`);
+    if (flags.open) void openBrowser(`${base}/launch/${secret.issueTicket()}`);
+
+    await stopped;
+    await Promise.all([app.close(), clusters.close()]);
+  } catch (error) {
+    if (!interrupted.signal.aborted) throw error;
+  } finally {
+    await sandbox?.stop();
+  }
+}
+
+async function startDemo(signal: AbortSignal): Promise<Sandbox> {
+  const { startSandbox } = await import("../sandbox/sandbox.ts");
+  return startSandbox({ demo: true, onProgress: say, signal });
+}
+
+function settingsOf(flags: ServeFlags, version: string, sandbox: Sandbox | undefined): ConsoleSettings {
+  return {
+    version,
+    kubeconfig: { path: sandbox?.kubeconfig ?? flags.kubeconfig },
+    context: flags.context,
+    namespaces: flags.namespace ?? [],
+    readOnly: flags.readOnly ?? false,
+    sandbox: sandbox && { node: sandbox.node.kind === "real" ? "real" : "simulated", reason: sandbox.node.reason },
+    timing: DEFAULT_TIMING,
+  };
+}
+
+/** Gives the origin that it listens at. */
+async function listen(app: App, { address, port }: ServeFlags): Promise<string> {
+  const host = address.replace(/^\[(.*)\]$/, "$1");
+  const ports = port === undefined ? Array.from({ length: PORTS_TO_TRY }, (_, step) => DEFAULT_PORT + step) : [port];
+  for (const candidate of ports) {
+    try {
+      await app.listen({ host, port: candidate });
+      return `http://${host.includes(":") ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+    }
+  }
+  throw new Error(`Port ${ports[0]} is in use. Choose another with --port, or any free one with --port 0.`);
+}
+
+async function openBrowser(url: string): Promise<void> {
+  // With no desktop, xdg-open would start a text browser in this terminal.
+  const { DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME, BROWSER } = process.env;
+  if (process.platform === "linux" && !(DISPLAY || WAYLAND_DISPLAY || WSL_DISTRO_NAME || BROWSER)) return;
+  try {
+    await (await import("open")).default(url);
+  } catch {
+    say("No browser could be opened. Copy the link into one.");
+  }
+}

@@ -1,0 +1,60 @@
+import type { AccessAnswer, AccessQuestion, ClusterInfo, Kinds, NamespaceChoices } from "../../contract/cluster.ts";
+import { requestJson, type KubeClient } from "../../kube/client.ts";
+import { resourcePath } from "../../kube/paths.ts";
+import { hasCode, toProblem } from "../../model/errors.ts";
+import { compareNatural } from "../../model/natural-order.ts";
+import type { Inquiry } from "../inquiry.ts";
+
+export const READ_ONLY_REFUSAL = "This console was started with --read-only.";
+
+const READ_VERBS = new Set(["get", "list", "watch"]);
+const userNames = new WeakMap<KubeClient, string>();
+
+/** Always asks the API server, so that it doubles as the check that the cluster can be reached. */
+export async function describeCluster({ cluster, client, signal }: Inquiry): Promise<ClusterInfo> {
+  const { gitVersion = "" } = await requestJson<{ gitVersion?: string }>(client, { path: "/version", signal });
+  const user = userNames.get(client) ?? (await fetchUserName(client, signal));
+  userNames.set(client, user);
+  const { name, server, insecure } = cluster.context;
+  return { name, server, insecure, kubernetesVersion: gitVersion, user, defaultNamespace: cluster.defaultNamespace };
+}
+
+/** Empty where the API server will not say: to an anonymous user, or before Kubernetes 1.28. */
+async function fetchUserName(client: KubeClient, signal: AbortSignal): Promise<string> {
+  try {
+    const { status } = await requestJson<{ status?: { userInfo?: { username?: string } } }>(client, {
+      method: "POST",
+      path: resourcePath({ group: "authentication.k8s.io", version: "v1", plural: "selfsubjectreviews" }),
+      body: { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" },
+      signal,
+    });
+    return status?.userInfo?.username ?? "";
+  } catch (error) {
+    if (hasCode(error, 403, 404)) return "";
+    throw error;
+  }
+}
+
+export async function listKinds(inquiry: Inquiry): Promise<Kinds> {
+  const catalog = await inquiry.cluster.discovery.catalog();
+  inquiry.hold(inquiry.cluster.followDiscovery());
+  return catalog;
+}
+
+export async function listNamespaceChoices(inquiry: Inquiry): Promise<NamespaceChoices> {
+  const known = () => inquiry.gate.knownNamespaces().sort(compareNatural);
+  try {
+    const listed = await inquiry.namespaceNames();
+    return { names: listed?.toSorted(compareNatural) ?? known(), complete: listed !== undefined };
+  } catch (error) {
+    return { names: known(), complete: false, problem: toProblem(error) };
+  }
+}
+
+export async function checkAccess(inquiry: Inquiry, { resource, ...action }: AccessQuestion): Promise<AccessAnswer> {
+  const reason =
+    inquiry.settings.readOnly && !READ_VERBS.has(action.verb)
+      ? READ_ONLY_REFUSAL
+      : await inquiry.gate.refusal({ ...action, kind: await inquiry.kind(resource) });
+  return { allowed: reason === undefined, reason: reason ?? "" };
+}

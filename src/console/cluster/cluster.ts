@@ -1,0 +1,53 @@
+import { Gate } from "../../access/gate.ts";
+import { Caches } from "../../cache/caches.ts";
+import type { KubeClient } from "../../kube/client.ts";
+import { connect } from "../../kube/connection/connect.ts";
+import { Discovery } from "../../kube/discovery/discovery.ts";
+import type { ResolvedContext } from "../../kube/kubeconfig/load.ts";
+import { Leases, type Lease } from "../../model/leases.ts";
+import type { Listeners } from "../../model/listeners.ts";
+import type { ConsoleSettings } from "../settings.ts";
+
+/** All that runs for one kubeconfig context. It starts nothing until something is asked of it. */
+export class Cluster {
+  readonly context: ResolvedContext;
+  readonly defaultNamespace: string;
+  readonly client: KubeClient;
+  readonly discovery: Discovery;
+  readonly caches: Caches;
+  readonly gate: Gate;
+  /** By the object's path. */
+  readonly objectWatches = new Leases<{ changes: Listeners; stop(): void }>();
+  readonly #discoveryWatch = new Leases<{ stop(): void }>();
+  readonly #lingerMs: number;
+
+  constructor(context: ResolvedContext, { namespaces, timing }: ConsoleSettings) {
+    const contextNamespace = context.namespace ?? "default";
+    this.context = context;
+    this.defaultNamespace = namespaces[0] ?? contextNamespace;
+    this.client = connect(context);
+    this.discovery = new Discovery(this.client);
+    this.caches = new Caches(this.client, timing.watch);
+    this.gate = new Gate(this.client, [...namespaces, contextNamespace], timing.review);
+    this.#lingerMs = timing.lingerMs;
+    this.discovery.changes.add(() => this.caches.retainOnly(this.discovery.knownKinds));
+  }
+
+  followDiscovery(): Lease<unknown> {
+    const start = () => this.discovery.follow((resource) => this.caches.redefined(resource));
+    return this.#discoveryWatch.acquire("", start, this.#lingerMs);
+  }
+
+  /** Asks everything again now, without waiting out any backoff. */
+  retry(): void {
+    this.gate.forget();
+    this.caches.retry();
+  }
+
+  async close(): Promise<void> {
+    this.objectWatches.stopAll();
+    this.#discoveryWatch.stopAll();
+    this.caches.stop();
+    await this.client.close();
+  }
+}

@@ -1,0 +1,152 @@
+import type { Gate } from "../access/gate.ts";
+import type { HoldOptions } from "../cache/caches.ts";
+import type { ScopedRows } from "../cache/scoped-rows.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { fromProblem, hasCode, StatusError } from "../model/errors.ts";
+import type { Kind } from "../model/kind.ts";
+import type { Lease } from "../model/leases.ts";
+import type { Listeners } from "../model/listeners.ts";
+import type { Scope } from "../model/scope.ts";
+import type { Cluster } from "./cluster/cluster.ts";
+import type { Clusters } from "./cluster/clusters.ts";
+import type { ConsoleSettings } from "./settings.ts";
+
+/** With a feed for each of many namespaces, the slow ones hold up the first rows no longer than this. */
+const STRAGGLER_WAIT_MS = 500;
+const MAX_PREVIEW_NAMESPACES = 10;
+const PREVIEW = { byNamespace: true, lingerMs: 5000 };
+
+export interface InquiryOptions {
+  cluster: string | undefined;
+  /** Ends the inquiry: whatever it waits for is given up, and whatever it holds is released. */
+  signal: AbortSignal;
+  /** Called when something that the answer was drawn from has changed. */
+  onChange?: () => void;
+}
+
+/**
+ * One run of a use case, for one user on one cluster. A use case is a plain async function of an inquiry. A route
+ * runs it once; a live view runs it again whenever anything that it read through the inquiry changes.
+ */
+export class Inquiry {
+  readonly cluster: Cluster;
+  readonly settings: ConsoleSettings;
+  readonly signal: AbortSignal;
+  readonly #onChange: () => void;
+  readonly #releases: (() => void)[] = [];
+  readonly #waiters = new Set<() => void>();
+  #namespaceNames: Promise<string[] | undefined> | undefined;
+
+  static async open(clusters: Clusters, options: InquiryOptions): Promise<Inquiry> {
+    const { signal, onChange = () => {} } = options;
+    signal.throwIfAborted();
+    // Before the cluster is asked for, so that mending a broken kubeconfig is noticed at once.
+    signal.addEventListener("abort", clusters.changes.add(onChange));
+    const cluster = await clusters.get(options.cluster);
+    signal.throwIfAborted();
+    return new Inquiry(cluster, clusters.settings, signal, onChange);
+  }
+
+  private constructor(cluster: Cluster, settings: ConsoleSettings, signal: AbortSignal, onChange: () => void) {
+    this.cluster = cluster;
+    this.settings = settings;
+    this.signal = signal;
+    this.#onChange = onChange;
+    signal.addEventListener("abort", () => {
+      for (const release of this.#releases.splice(0)) release();
+      for (const wake of this.#waiters) wake();
+    });
+    this.dependOn(cluster.discovery.changes);
+  }
+
+  /** Acts as the user. Single objects, writes and streams go through it, and never through a cache. */
+  get client(): KubeClient {
+    return this.cluster.client;
+  }
+
+  get gate(): Gate {
+    return this.cluster.gate;
+  }
+
+  /** Keeps a lease until the inquiry ends. */
+  hold<Value>(lease: Lease<Value>): Value {
+    if (this.signal.aborted) lease.release();
+    else this.#releases.push(() => lease.release());
+    return lease.value;
+  }
+
+  /** Has a live view run again when this source changes. Caches and discovery are followed without it. */
+  dependOn(changes: Listeners): void {
+    this.hold({ value: changes, release: changes.add(this.#onChange) });
+  }
+
+  async kind(resource: string): Promise<Kind> {
+    const kind = await this.cluster.discovery.kind(resource);
+    this.hold(this.cluster.followDiscovery());
+    return kind;
+  }
+
+  /**
+   * The rows of a kind that the user may see, in the given namespaces or in all. Resolves with the first page, or
+   * with `whole` once there are no more to come. Throws when there is nothing to show but an error.
+   */
+  async rows(
+    resource: string,
+    namespaces: readonly string[] = [],
+    wait: "first" | "whole" = "first",
+  ): Promise<ScopedRows> {
+    const kind = await this.kind(resource);
+    if (!kind.verbs.includes("list")) throw new StatusError(405, "MethodNotAllowed", `${resource} cannot be listed.`);
+    const scope = await this.gate.scope(kind, namespaces, async () => (await this.namespaceNames()) ?? []);
+    const rows = await this.#firstRows(kind, scope, { lingerMs: this.settings.timing.lingerMs });
+    const isLoading = () => rows.status.freshness === "loading";
+    if (wait === "whole") await this.#until(() => !isLoading());
+
+    // A large cluster's one list can take a while to reach a given namespace, so that is listed by itself meanwhile.
+    const isNarrow = scope.clusterWide && scope.namespaces !== "all" && scope.namespaces.size <= MAX_PREVIEW_NAMESPACES;
+    return isLoading() && isNarrow ? this.#firstRows(kind, scope, PREVIEW) : rows;
+  }
+
+  /** Undefined when the user may not list namespaces. */
+  namespaceNames(): Promise<string[] | undefined> {
+    this.#namespaceNames ??= this.rows("namespaces", [], "whole").then(
+      (rows) => rows.all().map(({ name }) => name),
+      (error: unknown) => (hasCode(error, 403) ? undefined : Promise.reject(error)),
+    );
+    return this.#namespaceNames;
+  }
+
+  async #firstRows(kind: Kind, scope: Scope, options: Omit<HoldOptions, "onChange">): Promise<ScopedRows> {
+    this.signal.throwIfAborted();
+    const onChange = () => {
+      for (const wake of this.#waiters) wake();
+      this.#onChange();
+    };
+    const rows = this.hold(this.cluster.caches.hold(kind, scope, { ...options, onChange }));
+    await this.#until(() => rows.hasListed || !rows.awaitsAnswer);
+    await this.#until(() => !rows.awaitsAnswer, STRAGGLER_WAIT_MS);
+    const { status } = rows;
+    if (!rows.hasListed && status.freshness === "stale") throw fromProblem(status.problem);
+    return rows;
+  }
+
+  async #until(holds: () => boolean, atMostMs?: number): Promise<void> {
+    if (holds()) return;
+    await new Promise<void>((resolve) => {
+      const finish = () => {
+        clearTimeout(timer);
+        this.#waiters.delete(wake);
+        resolve();
+      };
+      const wake = () => {
+        if (this.signal.aborted || holds()) finish();
+      };
+      const timer = atMostMs === undefined ? undefined : setTimeout(finish, atMostMs);
+      this.#waiters.add(wake);
+      wake();
+    });
+    this.signal.throwIfAborted();
+  }
+}
+
+export type UseCase<Answer> = (inquiry: Inquiry) => Promise<Answer>;

@@ -1,0 +1,114 @@
+import type { ListPage } from "../../contract/list.ts";
+import type { Subscription } from "../../contract/live.ts";
+import { toProblem, type Problem } from "../../model/errors.ts";
+import { stringifyJson } from "../../model/json.ts";
+import type { Clusters } from "../cluster/clusters.ts";
+import { Inquiry } from "../inquiry.ts";
+import { listDeltaEncoder } from "./list-delta.ts";
+import { readerOf, type TopicReader } from "./topics.ts";
+
+export type Update = { type: "data"; data: object } | { type: "error"; problem: Problem };
+
+/**
+ * One subscription of one tab. It runs its use case again when something that it read changes, and now and then
+ * anyway; it sends the answer if that differs, and then nothing until the tab acknowledges it. So it never queues.
+ */
+export class LiveView {
+  readonly #clusters: Clusters;
+  readonly #send: (update: Update) => void;
+  readonly #encodeList = listDeltaEncoder();
+  #shown: { subscription: Subscription; reader: TopicReader } | undefined;
+  /** Ends the last inquiry that answered, whose holds keep the caches running and tell us of changes. */
+  #answered: AbortController | undefined;
+  #reading: AbortController | undefined;
+  #awaitingAck = false;
+  #timer: NodeJS.Timeout | undefined;
+  #dueMs = 0;
+  #notBeforeMs = 0;
+  #lastSent = "";
+
+  constructor(clusters: Clusters, send: (update: Update) => void) {
+    this.#clusters = clusters;
+    this.#send = send;
+  }
+
+  /** Always answered, and without the usual pause: someone is scrolling or typing. */
+  show(subscription: Subscription): void {
+    this.#abandon();
+    this.#shown = { subscription, reader: readerOf(subscription) };
+    this.#lastSent = "";
+    this.#dueMs = this.#notBeforeMs = 0;
+    this.#schedule();
+  }
+
+  /** Shows nothing from now on, and says why. */
+  refuse(problem: Problem): void {
+    this.close();
+    this.#send({ type: "error", problem });
+  }
+
+  acknowledge(): void {
+    this.#awaitingAck = false;
+    this.#schedule();
+  }
+
+  close(): void {
+    this.#abandon();
+    this.#answered?.abort();
+  }
+
+  #abandon(): void {
+    clearTimeout(this.#timer);
+    this.#reading?.abort();
+    this.#reading = undefined;
+    this.#shown?.reader.stop?.();
+    this.#shown = undefined;
+  }
+
+  readonly #changed = (): void => {
+    if (this.#dueMs === 0) return;
+    this.#dueMs = 0;
+    this.#schedule();
+  };
+
+  #schedule(): void {
+    clearTimeout(this.#timer);
+    if (!this.#shown || this.#reading || this.#awaitingAck) return;
+    const { subscription, reader } = this.#shown;
+    const waitMs = Math.max(this.#dueMs, this.#notBeforeMs) - performance.now();
+    this.#timer = setTimeout(() => void this.#read(subscription, reader), Math.max(0, waitMs));
+  }
+
+  async #read({ cluster, topic }: Subscription, reader: TopicReader): Promise<void> {
+    const reading = (this.#reading = new AbortController());
+    this.#dueMs = Infinity;
+    const update = await Inquiry.open(this.#clusters, { cluster, signal: reading.signal, onChange: this.#changed })
+      .then(reader.read)
+      .then(
+        (data): Update | undefined => data && { type: "data", data },
+        (error: unknown): Update => ({ type: "error", problem: toProblem(error) }),
+      );
+    if (reading.signal.aborted) return;
+
+    this.#answered?.abort();
+    [this.#answered, this.#reading] = [reading, undefined];
+    const { recheckMs, retryMs } = this.#clusters.settings.timing;
+    const nowMs = performance.now();
+    this.#dueMs = Math.min(this.#dueMs, nowMs + (update?.type === "error" ? retryMs : recheckMs));
+    this.#notBeforeMs = nowMs + reader.pauseMs;
+
+    if (update && this.#isNews(update, reader)) {
+      this.#awaitingAck = true;
+      const isPage = update.type === "data" && topic === "list";
+      this.#send(isPage ? { type: "data", data: this.#encodeList(update.data as ListPage) } : update);
+    }
+    this.#schedule();
+  }
+
+  #isNews(update: Update, reader: TopicReader): boolean {
+    const before = this.#lastSent;
+    const adds = update.type === "data" && reader.adds?.(update.data);
+    this.#lastSent = adds ? "" : stringifyJson(update);
+    return Boolean(adds) || this.#lastSent !== before;
+  }
+}

@@ -1,0 +1,79 @@
+import { factsOf, type Row } from "../cache/row.ts";
+import { leastFresh, type ScopedRows } from "../cache/scoped-rows.ts";
+import type { Overview } from "../contract/overview.ts";
+import { HEALTHS } from "../model/health/verdict.ts";
+import { eventProfile } from "../model/kinds/event.ts";
+import { compareNatural } from "../model/natural-order.ts";
+import type { Inquiry } from "./inquiry.ts";
+import { visibleNamespaces } from "./resources/list.ts";
+import { rowsOfKinds } from "./resources/several-kinds.ts";
+
+/** Among equally unhealthy objects these come in this order: the wider the effect, the earlier. */
+const COUNTED = [
+  "nodes",
+  "deployments.apps",
+  "statefulsets.apps",
+  "daemonsets.apps",
+  "cronjobs.batch",
+  "jobs.batch",
+  "persistentvolumeclaims",
+  "pods",
+];
+const MAX_UNHEALTHY = 100;
+const MAX_WARNINGS = 20;
+
+export async function getOverview(inquiry: Inquiry, { namespaces }: { namespaces?: string[] }): Promise<Overview> {
+  const { readable, skipped } = await rowsOfKinds(inquiry, [...COUNTED, eventProfile.resource], namespaces);
+  const events = readable.find(({ kind }) => kind.resource === eventProfile.resource);
+  const counted = readable.filter((cached) => cached !== events).map((cached) => ({ cached, rows: cached.all() }));
+
+  const unhealthy = counted
+    .flatMap(({ cached, rows }, rank) =>
+      rows.filter(isUnhealthy).map((row) => ({ row, resource: cached.kind.resource, rank })),
+    )
+    .sort(
+      (a, b) =>
+        HEALTHS.indexOf(a.row.health) - HEALTHS.indexOf(b.row.health) ||
+        a.rank - b.rank ||
+        b.row.createdMs - a.row.createdMs ||
+        compareNatural(a.row.name, b.row.name),
+    );
+  const limited = readable.map(visibleNamespaces).filter((names) => names !== undefined);
+
+  return {
+    counts: counted.map(({ cached, rows }) => ({
+      resource: cached.kind.resource,
+      total: rows.length,
+      byHealth: countByHealth(rows),
+      freshness: cached.status.freshness,
+    })),
+    unhealthy: unhealthy.slice(0, MAX_UNHEALTHY).map(({ row, resource }) => {
+      const { name, namespace, uid, health, reason, message, createdMs } = row;
+      return { resource, name, namespace, uid, health, reason, message, createdMs };
+    }),
+    unhealthyTotal: unhealthy.length,
+    warnings: events ? newestWarnings(events) : [],
+    visibleNamespaces: limited.length > 0 ? [...new Set(limited.flat())].sort(compareNatural) : undefined,
+    skipped,
+    freshness: leastFresh(readable.map(({ status }) => status))?.freshness ?? "live",
+  };
+}
+
+function isUnhealthy({ health }: Row): boolean {
+  return health === "failing" || health === "progressing";
+}
+
+function countByHealth(rows: Row[]): Overview["counts"][number]["byHealth"] {
+  const counts = { failing: 0, progressing: 0, unknown: 0, ok: 0 };
+  for (const { health } of rows) counts[health] += 1;
+  return counts;
+}
+
+function newestWarnings(events: ScopedRows): Overview["warnings"] {
+  const { rows } = events.query({ health: "failing", sort: "Last Seen", limit: MAX_WARNINGS });
+  return rows.flatMap((row) => {
+    const { uid, message, subject } = row;
+    const { reason, count, lastSeenMs } = factsOf(eventProfile, row);
+    return subject ? [{ uid, reason, message, count, lastSeen: { sinceMs: lastSeenMs }, subject }] : [];
+  });
+}

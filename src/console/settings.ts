@@ -1,0 +1,35 @@
+import { DEFAULT_REVIEW_TIMING, type ReviewTiming } from "../access/reviews.ts";
+import type { Session } from "../contract/cluster.ts";
+import type { KubeconfigOptions } from "../kube/kubeconfig/load.ts";
+import { DEFAULT_WATCH_TIMING, type WatchTiming } from "../kube/watcher.ts";
+
+export interface Timing {
+  watch: WatchTiming;
+  review: ReviewTiming;
+  /** How long a cache goes on after its last holder has left. */
+  lingerMs: number;
+  /** A live view is read again this often with no change at all. That is what rechecks the viewer's rights. */
+  recheckMs: number;
+  /** And this often while it fails. */
+  retryMs: number;
+}
+
+export const DEFAULT_TIMING: Timing = {
+  watch: DEFAULT_WATCH_TIMING,
+  review: DEFAULT_REVIEW_TIMING,
+  lingerMs: 5 * 60_000,
+  recheckMs: 5000,
+  retryMs: 2000,
+};
+
+export interface ConsoleSettings {
+  version: string;
+  kubeconfig: KubeconfigOptions;
+  /** In place of the kubeconfig's current context. */
+  context?: string;
+  /** Where to look for a user who may not list across the cluster. The first is the default namespace. */
+  namespaces: string[];
+  readOnly: boolean;
+  sandbox?: Session["sandbox"];
+  timing: Timing;
+}

@@ -1,0 +1,9 @@
+import ipaddr from "ipaddr.js";
+
+/** Takes a host name or an address, with or without IPv6's brackets. */
+export function isLoopback(host: string): boolean {
+  const address = host.replace(/^\[(.*)\]$/, "$1");
+  if (address.toLowerCase() === "localhost") return true;
+  const isAddress = ipaddr.IPv4.isValidFourPartDecimal(address) || ipaddr.IPv6.isValid(address);
+  return isAddress && ipaddr.process(address).range() === "loopback";
+}

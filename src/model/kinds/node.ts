@@ -1,0 +1,20 @@
+import { conditionsOf, findCondition } from "../health/conditions.ts";
+import { failing, ok, progressing } from "../health/verdict.ts";
+import type { Node } from "../object.ts";
+import type { KindProfile } from "./profile.ts";
+
+const TROUBLES = new Set(["MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable"]);
+
+export const nodeProfile: KindProfile<Node> = {
+  resource: "nodes",
+  health(node) {
+    const ready = findCondition(node, "Ready");
+    if (!ready) return progressing("Registering", "Its kubelet has not reported yet.");
+    if (ready.status !== "True") return failing("NotReady", ready.message);
+    const trouble = conditionsOf(node).find(({ type, status }) => TROUBLES.has(type) && status === "True");
+    if (trouble) return failing(trouble.type, trouble.message);
+    return ok(node.spec?.unschedulable ? "Cordoned" : "");
+  },
+  // A node owns the mirrors of its static pods.
+  owns: ["pods"],
+};

@@ -1,0 +1,67 @@
+import { findCondition } from "../health/conditions.ts";
+import { failing, ok, progressing, unknown, type Verdict } from "../health/verdict.ts";
+import type { ContainerStatus, Pod } from "../object.ts";
+import type { KindProfile } from "./profile.ts";
+
+const STARTING = new Set(["", "ContainerCreating", "PodInitializing"]);
+/** A pod whose readiness went this long after its containers started had been ready, and lost it. */
+const READINESS_SETTLES_MS = 5000;
+
+export const podProfile: KindProfile<Pod> = {
+  resource: "pods",
+  health: podHealth,
+  instant: (pod, column) => (column === "Restarts" ? lastRestart(pod) : undefined),
+  owns: [],
+};
+
+function podHealth(pod: Pod): Verdict {
+  const { phase, reason, message, initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
+  if (phase === "Succeeded") return ok("Completed");
+  const broken = firstFault(initContainerStatuses, "Init:") ?? firstFault(containerStatuses, "");
+  if (phase === "Failed") return reason ? failing(reason, message) : (broken ?? failing("Failed", message));
+  if (phase === "Unknown") return unknown("Unknown", "Its node has stopped reporting.");
+  if (broken) return broken;
+
+  const unscheduled = findCondition(pod, "PodScheduled", "False");
+  if (unscheduled) {
+    return (unscheduled.reason === "SchedulingGated" ? progressing : failing)(unscheduled.reason, unscheduled.message);
+  }
+  const ready = findCondition(pod, "Ready");
+  if (ready?.status === "True") return ok();
+  if (phase === "Running") return (lostReadiness(pod) ? failing : progressing)("Not ready", ready?.message);
+  if (findCondition(pod, "Initialized", "False")) return progressing("Initializing");
+  return progressing(containerStatuses[0]?.state?.waiting?.reason ?? "Pending");
+}
+
+function firstFault(statuses: ContainerStatus[], prefix: string): Verdict | undefined {
+  for (const { name, ready, state, lastState } of statuses) {
+    const waitingFor = state?.waiting?.reason ?? "";
+    if (!STARTING.has(waitingFor)) return failing(prefix + waitingFor, state?.waiting?.message);
+    // Between two crashes a container runs for a moment; it stays failing until it is ready.
+    const exit = state?.terminated ?? (ready ? undefined : lastState?.terminated);
+    if (exit && exit.exitCode !== 0) {
+      return failing(prefix + (exit.reason ?? "Error"), `Container ${name} exited with code ${exit.exitCode}.`);
+    }
+  }
+  return undefined;
+}
+
+function lostReadiness({ status }: Pod): boolean {
+  const sinceMs = Date.parse(status?.conditions?.find(({ type }) => type === "Ready")?.lastTransitionTime ?? "");
+  const startsMs = (status?.containerStatuses ?? []).flatMap(({ state }) =>
+    state?.running?.startedAt ? [Date.parse(state.running.startedAt)] : [],
+  );
+  return startsMs.length > 0 && sinceMs - Math.max(...startsMs) > READINESS_SETTLES_MS;
+}
+
+/** Like kubectl's count of restarts, this leaves out init containers once they are done, but not sidecars. */
+function lastRestart(pod: Pod): string | undefined {
+  const initialized = findCondition(pod, "Initialized", "True");
+  const isSidecar = (name: string) =>
+    pod.spec?.initContainers?.some((container) => container.name === name && container.restartPolicy === "Always");
+  const counted = (pod.status?.initContainerStatuses ?? []).filter(({ name }) => !initialized || isSidecar(name));
+  return [...counted, ...(pod.status?.containerStatuses ?? [])]
+    .flatMap(({ lastState }) => lastState?.terminated?.finishedAt ?? [])
+    .sort()
+    .at(-1);
+}

@@ -1,0 +1,46 @@
+import { healthByConditions } from "../health/conditions.ts";
+import { progressing, type Verdict } from "../health/verdict.ts";
+import type { Kind } from "../kind.ts";
+import type { KubeObject } from "../object.ts";
+import { cronJobProfile, jobProfile } from "./batch.ts";
+import { disruptionBudgetProfile } from "./disruption-budget.ts";
+import { eventProfile } from "./event.ts";
+import { nodeProfile } from "./node.ts";
+import { podProfile } from "./pod.ts";
+import type { KindProfile } from "./profile.ts";
+import { serviceProfile } from "./service.ts";
+import { claimProfile, volumeProfile } from "./storage.ts";
+import { workloadProfiles } from "./workloads.ts";
+
+const PROFILES: KindProfile[] = [
+  podProfile,
+  ...workloadProfiles,
+  jobProfile,
+  cronJobProfile,
+  nodeProfile,
+  claimProfile,
+  volumeProfile,
+  serviceProfile,
+  disruptionBudgetProfile,
+  eventProfile,
+  { ...eventProfile, resource: "events.events.k8s.io" },
+  { resource: "secrets", metadataOnly: true, owns: [] },
+  { resource: "configmaps", metadataOnly: true, owns: [] },
+];
+
+const PROFILE_BY_RESOURCE = new Map(PROFILES.map((profile) => [profile.resource, profile]));
+
+export function profileOf(resource: string): KindProfile {
+  return PROFILE_BY_RESOURCE.get(resource) ?? { resource };
+}
+
+export function healthOf(kind: Pick<Kind, "resource" | "subresources">, object: KubeObject): Verdict {
+  const { deletionTimestamp, finalizers = [] } = object.metadata;
+  if (deletionTimestamp) {
+    return progressing(
+      "Terminating",
+      finalizers.length > 0 ? `Waiting for the finalizers ${finalizers.join(", ")}.` : "",
+    );
+  }
+  return profileOf(kind.resource).health?.(object) ?? healthByConditions(object, kind.subresources.includes("status"));
+}

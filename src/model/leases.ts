@@ -1,0 +1,50 @@
+export interface Lease<Value> {
+  value: Value;
+  release(): void;
+}
+
+interface Entry<Value> {
+  value: Value;
+  holders: number;
+  /** The longest that any holder has asked for. */
+  lingerMs: number;
+  idleTimer?: ReturnType<typeof setTimeout>;
+}
+
+/** Things that start with their first holder, and stop a while after the last has left. */
+export class Leases<Value extends { stop(): void }> {
+  readonly #entries = new Map<string, Entry<Value>>();
+
+  acquire(key: string, start: () => Value, lingerMs: number): Lease<Value> {
+    const entry = this.#entries.get(key) ?? { value: start(), holders: 0, lingerMs };
+    this.#entries.set(key, entry);
+    entry.holders += 1;
+    entry.lingerMs = Math.max(entry.lingerMs, lingerMs);
+    clearTimeout(entry.idleTimer);
+    let released = false;
+    const release = () => {
+      if (released) return;
+      released = true;
+      entry.holders -= 1;
+      if (entry.holders > 0 || this.#entries.get(key) !== entry) return;
+      entry.idleTimer = setTimeout(() => this.stop(key), entry.lingerMs);
+    };
+    return { value: entry.value, release };
+  }
+
+  entries(): [string, Value][] {
+    return [...this.#entries].map(([key, { value }]) => [key, value]);
+  }
+
+  /** Stops it now, even if it is held. */
+  stop(key: string): void {
+    const entry = this.#entries.get(key);
+    this.#entries.delete(key);
+    clearTimeout(entry?.idleTimer);
+    entry?.value.stop();
+  }
+
+  stopAll(): void {
+    for (const key of this.#entries.keys()) this.stop(key);
+  }
+}

@@ -1,0 +1,88 @@
+import fastifyWebsocket from "@fastify/websocket";
+import Fastify from "fastify";
+import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { z } from "zod";
+import type { Clusters } from "../console/cluster/clusters.ts";
+import { Inquiry } from "../console/inquiry.ts";
+import { LIVE_PATH, LIVE_PROTOCOL, MAX_CLIENT_MESSAGE_BYTES } from "../contract/socket.ts";
+import { notFound } from "../model/errors.ts";
+import { stringifyJson } from "../model/json.ts";
+import type { App, Inquire } from "./app.ts";
+import { addGuards, SECURITY_HEADERS } from "./guards.ts";
+import { serveLiveConnection } from "./live-socket.ts";
+import { describeRoutes } from "./openapi.ts";
+import { sendProblem } from "./problems.ts";
+import { addClusterRoutes } from "./routes/cluster.ts";
+import { addPageRoutes, type PageOptions } from "./routes/pages.ts";
+import { addResourceRoutes } from "./routes/resources.ts";
+
+const MAX_BODY_BYTES = 1024 * 1024;
+
+export async function buildServer(clusters: Clusters, options: PageOptions): Promise<App> {
+  const { secret, basePath } = options;
+  const { readOnly, version } = clusters.settings;
+  const app = Fastify({
+    // Only faults of our own are logged, and never with a request's address, headers or body.
+    logger: { level: "error", stream: process.stderr, serializers: { req: ({ method }) => ({ method }) } },
+    bodyLimit: MAX_BODY_BYTES,
+    forceCloseConnections: true,
+    routerOptions: { maxParamLength: 4096 },
+    frameworkErrors: (error, request, reply) => sendProblem(error, request, reply.headers(SECURITY_HEADERS)),
+    // Fastify's own compilers would load and start Ajv, which takes longer than all the rest of start-up.
+    schemaController: {
+      compilersFactory: {
+        buildValidator: () => validatorCompiler as never,
+        // Response schemas type the handlers and make the OpenAPI document. Checking each answer again would only cost.
+        buildSerializer: () => () => stringifyJson,
+      },
+    },
+  }).withTypeProvider<ZodTypeProvider>();
+  app.setReplySerializer(stringifyJson);
+  app.setErrorHandler(sendProblem);
+  app.setNotFoundHandler(() => {
+    throw notFound(`There is no such route. ${basePath}/api/v1/openapi.json lists them.`);
+  });
+
+  await app.register(fastifyWebsocket, {
+    options: {
+      maxPayload: MAX_CLIENT_MESSAGE_BYTES,
+      handleProtocols: (offered) => offered.has(LIVE_PROTOCOL) && LIVE_PROTOCOL,
+    },
+    // An oversized or malformed frame is the sender's fault, and ws has already told it so.
+    errorHandler: (_error, socket) => socket.close(),
+  });
+  addGuards(app, { secret, readOnly });
+  await describeRoutes(app, { version, basePath });
+
+  const inquire: Inquire = (request, reply) => {
+    const ended = new AbortController();
+    if (reply.raw.closed) ended.abort();
+    reply.raw.once("close", () => ended.abort());
+    return Inquiry.open(clusters, { cluster: request.query.cluster, signal: ended.signal });
+  };
+
+  const addApi = async (api: App) => {
+    addClusterRoutes(api, inquire, clusters);
+    addResourceRoutes(api, inquire);
+    api.get("/openapi.json", { schema: { summary: "This document", response: { 200: z.unknown() } } }, () =>
+      app.swagger(),
+    );
+  };
+  const addRoot = async (root: App) => {
+    // Neither depends on a cluster: a console that cannot reach one must stay up, to say why.
+    for (const url of ["/healthz", "/readyz"]) {
+      const response = { 200: { content: { "text/plain": { schema: z.literal("ok") } } } };
+      root.get(
+        url,
+        { config: { public: true }, schema: { summary: "The console is serving", response } },
+        () => "ok" as const,
+      );
+    }
+    const summary = "A WebSocket of live views; see docs/api.md";
+    root.get(LIVE_PATH, { websocket: true, schema: { summary } }, (socket) => serveLiveConnection(socket, clusters));
+    await root.register(addApi, { prefix: "/api/v1" });
+    await addPageRoutes(root, options);
+  };
+  await app.register(addRoot, { prefix: basePath });
+  return app;
+}
