@@ -1,7 +1,12 @@
 import { addAbortListener, once } from "node:events";
 import { connect as connectTcp, isIP, type LookupFunction, type Socket } from "node:net";
-import { checkServerIdentity, connect as connectTls, rootCertificates, type ConnectionOptions } from "node:tls";
-import type { SecureContext } from "node:tls";
+import {
+  checkServerIdentity,
+  connect as connectTls,
+  rootCertificates,
+  type ConnectionOptions,
+  type SecureContext,
+} from "node:tls";
 import { addressOf } from "../kubeconfig/server-url.ts";
 import { abortable } from "./abortable.ts";
 import { describeCause, ProxyError } from "./failures.ts";

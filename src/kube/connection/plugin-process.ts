@@ -1,4 +1,6 @@
-import { spawn } from "node:child_process";
+import { spawn, type ChildProcessByStdio } from "node:child_process";
+import { addAbortListener, once } from "node:events";
+import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import type { ExecConfig } from "../kubeconfig/context.ts";
 import { errorCode } from "../kubeconfig/file-errors.ts";
@@ -24,23 +26,34 @@ export interface PluginOutcome {
   problem?: string;
 }
 
-export function runPlugin(config: ExecConfig, run: PluginRun): Promise<PluginOutcome> {
-  return new Promise((resolve) => {
+export async function runPlugin(config: ExecConfig, run: PluginRun): Promise<PluginOutcome> {
+  run.signal.throwIfAborted();
+  try {
     const child = spawn(config.command, config.args, {
       env: { ...process.env, ...config.env, KUBERNETES_EXEC_INFO: run.execInfo },
       stdio: [run.interactive ? "inherit" : "ignore", "pipe", "pipe"],
-      signal: run.signal,
-      killSignal: "SIGKILL",
       windowsHide: true,
     });
+    await once(child, "spawn");
+    return await supervise(child, run);
+  } catch (error) {
+    return { stdout: "", stderr: "", problem: describeSpawnError(config, error) };
+  }
+}
+
+function supervise(child: ChildProcessByStdio<null, Readable, Readable>, run: PluginRun): Promise<PluginOutcome> {
+  return new Promise((resolve) => {
     const stdout: Buffer[] = [];
     let stdoutBytes = 0;
     let stderr = "";
+    let stderrCharacters = 0;
     let timer = setTimeout(() => finish(`did not finish within ${run.timeoutMs / 1000} s.`), run.timeoutMs);
+    const abortListener = addAbortListener(run.signal, () => finish("was stopped."));
 
     function finish(problem?: string) {
       clearTimeout(timer);
-      child.removeAllListeners("exit").kill("SIGKILL");
+      abortListener[Symbol.dispose]();
+      child.off("exit", awaitPipes).kill("SIGKILL");
       child.stdout.destroy();
       child.stderr.destroy();
       resolve({ stdout: Buffer.concat(stdout).toString(), stderr: stripVTControlCharacters(stderr).trim(), problem });
@@ -49,19 +62,19 @@ export function runPlugin(config: ExecConfig, run: PluginRun): Promise<PluginOut
       if (child.signalCode) finish(`was ended by ${child.signalCode}.`);
       else finish(child.exitCode === 0 ? undefined : `failed with exit code ${child.exitCode}.`);
     }
-
-    child.on("error", (error) => finish(describeSpawnError(config, error)));
-    child.on("close", finishWithStatus);
-    child.on("exit", () => {
+    function awaitPipes() {
       clearTimeout(timer);
       timer = setTimeout(finishWithStatus, PIPE_GRACE_MS);
-    });
+    }
+
+    child.on("exit", awaitPipes).on("close", finishWithStatus);
+    // The one error that can still come is a refused kill, as of a plugin that runs through sudo.
+    child.on("error", () => {});
     child.stdout.on("data", (chunk: Buffer) => {
       stdoutBytes += chunk.length;
       if (stdoutBytes > MAX_OUTPUT_BYTES) finish("printed more than 1 MB.");
       else stdout.push(chunk);
     });
-    let stderrCharacters = 0;
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       stderrCharacters += text.length;
       stderr = (stderr + text).slice(-KEPT_STDERR_CHARACTERS);
@@ -70,7 +83,7 @@ export function runPlugin(config: ExecConfig, run: PluginRun): Promise<PluginOut
   });
 }
 
-function describeSpawnError({ installHint }: ExecConfig, error: Error): string {
+function describeSpawnError({ installHint }: ExecConfig, error: unknown): string {
   const code = errorCode(error);
   if (code === "ENOENT") return `was not found. ${installHint?.trim() ?? "Install it, or add its folder to PATH."}`;
   return code === "EACCES" ? "is not executable. Check its permissions." : `could not be started (${code}).`;

@@ -38,10 +38,10 @@ export class Pools {
     // The number of connections is unlimited: each watch holds one, and must not keep other requests waiting.
     const pool = new Pool(route.server.origin, {
       keepAliveTimeout: IDLE_CONNECTION_MS,
-      connect: (_target, done) =>
+      connect: (_target, settle) =>
         void dial(route, closed).then(
-          (socket) => done(null, socket),
-          (error: Error) => done(error, null),
+          (socket) => settle(null, socket),
+          (error: Error) => settle(error, null),
         ),
     });
     this.#open.add(pool);

@@ -45,7 +45,8 @@ export function resolveContext(
     ...plain,
     ...resolveTrust(cluster),
     clientCertificate: credentials?.clientCertificate,
-    authentication: credentials?.authentication ?? plain.authentication,
+    // A user and password in the server's URL come first, as they do in kubectl.
+    authentication: plain.authentication ?? credentials?.authentication,
   };
 }
 

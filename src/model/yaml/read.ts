@@ -1,6 +1,7 @@
-import { isMap, isScalar, isSeq, LineCounter, type ParsedNode } from "yaml";
+import { isMap, isScalar, isSeq, Lexer, LineCounter, type ParsedNode } from "yaml";
 import { decodeYaml } from "./decode.ts";
 import { YamlError, type YamlWarning } from "./error.ts";
+import { lenientLexer } from "./lenient-lexer.ts";
 import { MAX_DOCUMENTS } from "./limits.ts";
 import { parseDocuments } from "./syntax.ts";
 import { ValueBuilder } from "./values.ts";
@@ -22,12 +23,26 @@ export interface YamlFile {
 
 /** Reads YAML or JSON to the values that kubectl would find in it. Throws a `YamlError`. */
 export function readYaml(input: string | Uint8Array): YamlFile {
+  const text = decodeYaml(input);
+  try {
+    return readWith(new Lexer(), text);
+  } catch (error) {
+    try {
+      return readWith(lenientLexer(), text);
+    } catch {
+      // The strict reading stops at an unclosed quote or bracket. The lenient one runs on, and blames a later line.
+      throw error;
+    }
+  }
+}
+
+function readWith(lexer: Lexer, text: string): YamlFile {
   const lines = new LineCounter();
   const lineOf = (node: ParsedNode) => lines.linePos(node.range[0]).line;
   const builder = new ValueBuilder(lineOf);
   const documents: YamlDocument[] = [];
   let count = 0;
-  for (const { contents: root, range } of parseDocuments(decodeYaml(input), lines)) {
+  for (const { contents: root, range } of parseDocuments(text, lexer, lines)) {
     if (++count > MAX_DOCUMENTS) {
       const problem = `The file has more than ${MAX_DOCUMENTS.toLocaleString("en")} documents. Split it up.`;
       throw new YamlError(problem, lines.linePos(range[0]).line);

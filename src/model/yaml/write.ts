@@ -11,6 +11,8 @@ const kubectlString: ScalarTag = {
   ...stringTag,
   stringify(item, context, ...callbacks) {
     const text = String(item.value);
+    // A frequent key in managedFields, which the package would take for a YAML 1.1 float.
+    if (text === ".") return text;
     if (needsQuotes(text, context.implicitKey === true)) return quote(text);
     return stringifyString(item, { ...context, actualString: true }, ...callbacks);
   },
