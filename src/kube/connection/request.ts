@@ -22,7 +22,7 @@ export function requestEncoder(context: ResolvedContext): (request: KubeRequest)
   const proxy = context.proxyUrl === undefined ? undefined : new URL(context.proxyUrl);
   const forwarded = proxy !== undefined && forwardsRequests(proxy, server);
   const prefix = forwarded ? context.server : server.pathname.replace(/\/$/, "");
-  // On loopback, compressing a list takes longer than sending it.
+  // On loopback, a compressed list arrives no sooner, and costs both ends work.
   const compress = !context.disableCompression && (proxy !== undefined || !isLoopback(server));
   const common: Headers = {
     "user-agent": "quarterdeck",
