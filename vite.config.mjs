@@ -8,6 +8,11 @@ export default defineConfig({
   base: "./",
   plugins: [react()],
   logLevel: "warn",
-  // The CSP allows no data: fonts or scripts.
-  build: { emptyOutDir: true, assetsInlineLimit: 0, license: { fileName: "THIRD-PARTY-LICENSES.md" } },
+  // The CSP allows no data: fonts or scripts. 950 kB of script is about 300 kB gzipped, the first load's budget.
+  build: {
+    chunkSizeWarningLimit: 950,
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    license: { fileName: "THIRD-PARTY-LICENSES.md" },
+  },
 });

@@ -1,0 +1,41 @@
+import { StatusError, type Problem } from "../../model/errors.ts";
+import { isRecord, parseJson } from "../../model/json.ts";
+import { launchSecret } from "./launch-secret.ts";
+
+export const CONSOLE_UNREACHABLE: Problem = {
+  code: 503,
+  reason: "ConsoleUnreachable",
+  message: "Quarterdeck is not answering. If it was stopped, start it again; this page reconnects by itself.",
+};
+
+type Query = Record<string, string | boolean | undefined>;
+
+/** A path of the API, under the base path that the server chose. */
+export function consoleUrl(path: string): URL {
+  return new URL(`.${path}`, document.baseURI);
+}
+
+export function objectPath({ resource, name }: { resource: string; name: string }): string {
+  return `/api/v1/resources/${encodeURIComponent(resource)}/${encodeURIComponent(name)}`;
+}
+
+/** Sends a request with the launch secret. Anything but success throws a StatusError. */
+export async function request(method: string, path: string, query: Query = {}): Promise<Response> {
+  const url = consoleUrl(path);
+  for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, String(value));
+  const headers = { authorization: `Bearer ${launchSecret()}` };
+  const response = await fetch(url, { method, headers, cache: "no-store" }).catch((cause: unknown) => {
+    throw new StatusError(CONSOLE_UNREACHABLE.code, CONSOLE_UNREACHABLE.reason, CONSOLE_UNREACHABLE.message, { cause });
+  });
+  if (response.ok) return response;
+
+  const body: unknown = await response.json().catch(() => undefined);
+  throw isRecord(body) && typeof body.reason === "string" && typeof body.message === "string"
+    ? new StatusError(response.status, body.reason, body.message)
+    : new StatusError(response.status, "Unknown", `The request failed with status ${response.status}.`);
+}
+
+export async function getJson<Body>(path: string, query?: Query): Promise<Body> {
+  const response = await request("GET", path, query);
+  return parseJson(await response.text()) as Body;
+}

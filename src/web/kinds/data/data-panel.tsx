@@ -1,0 +1,58 @@
+import { ActionIcon } from "@mantine/core";
+import { IconDownload } from "@tabler/icons-react";
+import { LongText } from "../../object/long-text.tsx";
+import { CopyButton } from "../../ui/controls.tsx";
+import { Section, SectionNote } from "../../ui/page.tsx";
+import { saveFile } from "../../ui/save-file.ts";
+import type { ObjectProps } from "../kind-view.ts";
+import { decodeValue, type DataValue } from "./data-value.ts";
+
+type Values = Record<string, string>;
+
+/** The keys and values of a Secret or a ConfigMap. */
+export default function DataPanel({ kind, object }: ObjectProps) {
+  const { data, binaryData } = object as { data?: Values; binaryData?: Values };
+  const [plain, encoded] = kind.resource === "secrets" ? [{}, data] : [data, binaryData];
+  const entries = [
+    ...Object.entries(plain ?? {}).map(([key, text]): [string, DataValue] => [key, { type: "text", text }]),
+    ...Object.entries(encoded ?? {}).map(([key, base64]): [string, DataValue] => [key, decodeValue(base64)]),
+  ];
+  return (
+    <Section title="Data" count={entries.length}>
+      {entries.length === 0 ? (
+        <SectionNote>No keys.</SectionNote>
+      ) : (
+        <ul className="rows">
+          {entries.map(([key, value]) => (
+            <Entry key={key} name={key} value={value} />
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+function Entry({ name, value }: { name: string; value: DataValue }) {
+  return (
+    <li className="entry">
+      <div className="entry-heading">
+        <strong>{name}</strong>
+        <span className="push-right" />
+        {value.type === "text" && <CopyButton text={value.text} label={`Copy ${name}`} />}
+        {value.type === "binary" && (
+          <>
+            <CopyButton text={value.base64} label={`Copy ${name} as base64`} />
+            <ActionIcon size="sm" aria-label={`Download ${name}`} onClick={() => saveFile(name, value.bytes)}>
+              <IconDownload size={14} />
+            </ActionIcon>
+          </>
+        )}
+      </div>
+      {value.type === "hidden" && <span className="muted">Hidden</span>}
+      {value.type === "text" && <LongText text={value.text} />}
+      {value.type === "binary" && (
+        <span className="muted">Binary, {value.bytes.length.toLocaleString("en")} bytes</span>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ComponentType } from "react";
+import type { ObjectAddress } from "../../contract/common.ts";
+import type { Kind } from "../../model/kind.ts";
+import type { KubeObject } from "../../model/object.ts";
+
+/** What every panel, tab and action of an object's page is given. `object` is live. */
+export interface ObjectProps {
+  kind: Kind;
+  address: ObjectAddress;
+  object: KubeObject;
+}
+
+/** What the pages know about one kind or family, beyond what they show for all. */
+export interface KindView {
+  applies: (kind: Kind) => boolean;
+  /** Columns whose cells name another object: the column's name, and that object's resource. */
+  columnLinks?: Record<string, string>;
+  /** Sections of the object's first tab, under its summary. */
+  panels?: ComponentType<ObjectProps>[];
+  tabs?: { id: string; label: string; Content: ComponentType<ObjectProps> }[];
+  /** Buttons in the page's header. */
+  actions?: ComponentType<ObjectProps>[];
+  /** The server masks this kind's values, so its page offers to reveal them. */
+  masked?: boolean;
+}

@@ -1,0 +1,49 @@
+import { failing, ok, progressing, type Verdict } from "../../../model/health/verdict.ts";
+import type { Container, ContainerStatus, Pod } from "../../../model/object.ts";
+
+export interface PodContainer {
+  role: "" | "init" | "sidecar" | "ephemeral";
+  spec: Container;
+  status: ContainerStatus | undefined;
+}
+
+/** Every container of a pod with its status, in the order that they start. */
+export function containersOf({ spec, status }: Pod): PodContainer[] {
+  const statuses = [
+    status?.initContainerStatuses,
+    status?.containerStatuses,
+    status?.ephemeralContainerStatuses,
+  ].flat();
+  const as = (role: PodContainer["role"], container: Container): PodContainer => ({
+    role,
+    spec: container,
+    status: statuses.find((each) => each?.name === container.name),
+  });
+  return [
+    ...(spec?.initContainers ?? []).map((each) => as(each.restartPolicy === "Always" ? "sidecar" : "init", each)),
+    ...(spec?.containers ?? []).map((each) => as("", each)),
+    ...(spec?.ephemeralContainers ?? []).map((each) => as("ephemeral", each)),
+  ];
+}
+
+/** The one whose logs kubectl would show. */
+export function defaultContainer(pod: Pod): string | undefined {
+  const annotated = pod.metadata.annotations?.["kubectl.kubernetes.io/default-container"];
+  return containersOf(pod).some(({ spec }) => spec.name === annotated) ? annotated : pod.spec?.containers[0]?.name;
+}
+
+const ORDINARY_WAITS = ["ContainerCreating", "PodInitializing", "Waiting"];
+
+export function containerVerdict({ role, status }: PodContainer): Verdict {
+  const { running, terminated, waiting } = status?.state ?? {};
+  if (terminated)
+    return (terminated.exitCode === 0 ? ok : failing)(terminated.reason ?? "Terminated", terminated.message);
+  if (waiting) {
+    const reason = waiting.reason ?? "Waiting";
+    return (ORDINARY_WAITS.includes(reason) ? progressing : failing)(reason, waiting.message);
+  }
+  if (!running) return progressing("Not started");
+  if (role === "init") return progressing("Running");
+  // An ephemeral container is never reported ready.
+  return status?.ready || role === "ephemeral" ? ok("Running") : progressing("Running, not ready");
+}

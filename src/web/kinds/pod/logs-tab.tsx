@@ -1,0 +1,79 @@
+import { Button, NativeSelect } from "@mantine/core";
+import { IconDownload } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import type { Pod } from "../../../model/object.ts";
+import { objectPath, request } from "../../api/http.ts";
+import { useLiveFold } from "../../api/use-live.ts";
+import { appendBatch } from "../../logs/log-buffer.ts";
+import { LogViewer } from "../../logs/log-viewer.tsx";
+import { useClusterName, useSearch, useSetSearch, useSwitch } from "../../navigation/use-search.ts";
+import { Toggle } from "../../ui/controls.tsx";
+import { saveFile } from "../../ui/save-file.ts";
+import { Notice } from "../../ui/states.tsx";
+import type { ObjectProps } from "../kind-view.ts";
+import { containersOf, defaultContainer } from "./containers.ts";
+
+const TAIL_LINES = 5000;
+
+export default function LogsTab({ address, object }: ObjectProps) {
+  const pod = object as Pod;
+  const { name, namespace = "" } = address;
+  const cluster = useClusterName();
+  const setSearch = useSetSearch();
+  const containers = containersOf(pod);
+  const asked = useSearch().container;
+  const container = containers.some(({ spec }) => spec.name === asked) ? asked : defaultContainer(pod);
+  const [previous, setPrevious] = useSwitch("previous");
+  const [timestamps] = useSwitch("timestamps");
+
+  const query = { namespace, name, container, previous, follow: !previous, tailLines: TAIL_LINES };
+  const log = useLiveFold("logs", query, appendBatch, [query, pod.metadata.uid]);
+
+  const download = useMutation({
+    async mutationFn() {
+      const options = { cluster, namespace, container, previous, timestamps };
+      const response = await request("GET", `${objectPath(address)}/log`, options);
+      saveFile(`${name}-${container}${previous ? "-previous" : ""}.log`, await response.blob());
+    },
+  });
+
+  return (
+    <>
+      {download.error && (
+        <Notice tone="error">
+          <strong>The log could not be downloaded.</strong> {download.error.message}
+        </Notice>
+      )}
+      <LogViewer
+        log={log}
+        source={`${container} ${previous}`}
+        tailLines={TAIL_LINES}
+        sourceControls={
+          <>
+            <NativeSelect
+              aria-label="Container"
+              value={container}
+              data={containers.map(({ spec, role }) => ({
+                value: spec.name,
+                label: role ? `${spec.name} (${role})` : spec.name,
+              }))}
+              onChange={(event) => setSearch({ container: event.currentTarget.value })}
+            />
+            <Toggle on={previous} onChange={setPrevious}>
+              Previous
+            </Toggle>
+          </>
+        }
+        actions={
+          <Button
+            leftSection={<IconDownload size={14} aria-hidden />}
+            loading={download.isPending}
+            onClick={() => download.mutate()}
+          >
+            Download
+          </Button>
+        }
+      />
+    </>
+  );
+}

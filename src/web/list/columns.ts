@@ -1,0 +1,82 @@
+import type { ListRow } from "../../contract/list.ts";
+import { cellText, type Cell, type Column } from "../../model/cell.ts";
+import { HEALTH_WORDS } from "../ui/health-words.ts";
+
+/** One of the server's columns, or one of the two that every row has. */
+export interface TableColumn {
+  key: string;
+  /** The heading, which is also what the server sorts by. */
+  name: string;
+  description: string;
+  shows: "name" | "namespace" | "health" | "subject" | "cell";
+  /** Its place among a row's cells; -1 for what the row itself holds. */
+  index: number;
+}
+
+const ofRow = (name: string, shows: TableColumn["shows"]): TableColumn => ({
+  key: shows,
+  name,
+  shows,
+  description: "",
+  index: -1,
+});
+
+/** kubectl's columns, with the namespace and health after the name. */
+export function tableColumns(columns: Column[], options: { wide: boolean; namespace: boolean }): TableColumn[] {
+  const isEvents = columns.some((column) => column.name === "Last Seen");
+  const shown = columns.flatMap(({ name, description, format, priority }, index): TableColumn[] => {
+    if (priority > 0 && !options.wide) return [];
+    const shows = format === "name" ? "name" : isEvents && name === "Object" ? "subject" : "cell";
+    return [{ key: `${index} ${name}`, name, description, shows, index }];
+  });
+  // An Event's Type is its health.
+  const added = [options.namespace && ofRow("Namespace", "namespace"), !isEvents && ofRow("Health", "health")];
+  return shown.toSpliced(1, 0, ...added.filter((column) => column !== false));
+}
+
+/** The reason for a row's health, unless one of the cells beside it says the same. */
+export function healthText(row: ListRow): string {
+  return row.health === "ok" || row.cells.includes(row.reason) ? "" : row.reason;
+}
+
+const PADDING = 24;
+const ICON = 20;
+const MAX_WIDTH = { name: 460, namespace: 220, health: 230, subject: 340, cell: 360 };
+const MAX_MESSAGE_WIDTH = 560;
+
+/** Close to Inter at 13 px, erring on the wide side. */
+function textWidth(text: string): number {
+  let width = 0;
+  for (const character of text.slice(0, 120)) {
+    if ("ijl.,:' |".includes(character)) width += 3.9;
+    else if ("ftr/()I".includes(character)) width += 5.2;
+    else if ("mwMW@%".includes(character)) width += 12;
+    else if (character >= "a" && character <= "z") width += 7.8;
+    else width += character > "\u2e80" ? 13 : 8.7;
+  }
+  return width;
+}
+
+// An age is given the room of its longest spelling, so that ticking never moves a column.
+const LONGEST_AGE_MS = (9 * 60 + 59) * 1000;
+const widest = (cell: Cell = "") => cellText(cell, typeof cell === "string" ? 0 : cell.sinceMs + LONGEST_AGE_MS);
+
+function contentWidth(column: TableColumn, row: ListRow): number {
+  if (column.shows === "health") return ICON + textWidth(healthText(row) || HEALTH_WORDS[row.health]);
+  if (column.shows === "namespace") return textWidth(row.namespace);
+  return textWidth(widest(row.cells[column.index])) * (column.shows === "name" ? 1.02 : 1);
+}
+
+export type Widths = Record<string, number>;
+
+/** Widths that fit these rows. They only ever grow, so scrolling and filtering leave the columns where they are. */
+export function fitWidths(known: Widths, columns: TableColumn[], rows: ListRow[]): Widths {
+  let widths = known;
+  for (const column of columns) {
+    const content = Math.max(textWidth(column.name) + 10, ...rows.map((row) => contentWidth(column, row)));
+    const limit = column.name === "Message" ? MAX_MESSAGE_WIDTH : MAX_WIDTH[column.shows];
+    const width = Math.min(limit, Math.ceil((content + PADDING) / 8) * 8);
+    if (width > (known[column.key] ?? 0)) widths = { ...widths, [column.key]: width };
+  }
+  return widths;
+}

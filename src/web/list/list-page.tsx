@@ -1,0 +1,177 @@
+import { Button } from "@mantine/core";
+import { IconFilterOff, IconInbox } from "@tabler/icons-react";
+import { useParams } from "@tanstack/react-router";
+import { useMemo, useState } from "react";
+import type { ListPage as Rows } from "../../contract/list.ts";
+import { messageOf, type Problem } from "../../model/errors.ts";
+import { HEALTHS } from "../../model/health/verdict.ts";
+import type { Kind } from "../../model/kind.ts";
+import { parseSelector } from "../../model/selector.ts";
+import { useLiveList } from "../api/use-live.ts";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { pluralLabel } from "../cluster/kind-index.ts";
+import { WithKind } from "../cluster/with-kind.tsx";
+import { useNamespaces, useSearch, useSetSearch, useSwitch } from "../navigation/use-search.ts";
+import { nameList } from "../ui/name-list.ts";
+import { FreshnessLabel, Page } from "../ui/page.tsx";
+import { Loading, Notice, ProblemState, StaleNotice, State } from "../ui/states.tsx";
+import { tableColumns } from "./columns.ts";
+import { ListToolbar } from "./list-toolbar.tsx";
+import { windowAround, type RowRange } from "./row-window.ts";
+import { VirtualTable, type Sorting } from "./virtual-table.tsx";
+
+const TOP: RowRange = { first: 0, count: 40 };
+
+export function ListPage() {
+  const { resource } = useParams({ strict: false });
+  const scope = useNamespaces()?.join();
+  return <WithKind resource={resource}>{(kind) => <List key={kind.namespaced ? scope : ""} kind={kind} />}</WithKind>;
+}
+
+/** While a selector is half typed, the last one that made sense stays in force. */
+function useSelector(typed = ""): { labelSelector: string; complaint?: string } {
+  const [valid, setValid] = useState("");
+  try {
+    parseSelector(typed);
+  } catch (error) {
+    return { labelSelector: valid, complaint: messageOf(error) };
+  }
+  if (typed !== valid) setValid(typed);
+  return { labelSelector: typed };
+}
+
+function List({ kind }: { kind: Kind }) {
+  const cluster = useCluster();
+  const search = useSearch();
+  const setSearch = useSetSearch();
+  const [wide] = useSwitch("wide");
+  const chosen = useNamespaces();
+  const namespaces = kind.namespaced ? chosen : undefined;
+  const { labelSelector, complaint } = useSelector(search.labels);
+  const filter = {
+    search: search.search,
+    labelSelector: labelSelector || undefined,
+    health: HEALTHS.find((health) => health === search.health),
+  };
+  const sorting: Sorting = {
+    sort: search.sort ?? (kind.resource === "events" ? "Last Seen" : undefined),
+    order: search.order === "desc" ? "desc" : "asc",
+  };
+  const [inView, setInView] = useState(TOP);
+  const { data: page, problem } = useLiveList({
+    resource: kind.resource,
+    namespaces,
+    ...filter,
+    ...sorting,
+    ...windowAround(inView),
+  });
+
+  const showNamespace = kind.namespaced && namespaces?.length !== 1;
+  const served = page?.columns;
+  const columns = useMemo(
+    () => tableColumns(served ?? [], { wide, namespace: showNamespace }),
+    [served, wide, showNamespace],
+  );
+  const label = pluralLabel(kind);
+
+  // Ascending, descending, then as at first.
+  function sortBy(sort: string) {
+    if (sort !== sorting.sort) setSearch({ sort, order: undefined });
+    else setSearch(sorting.order === "asc" ? { sort, order: "desc" } : { sort: undefined, order: undefined });
+  }
+
+  const empty = (
+    <NoRows
+      label={label}
+      page={page}
+      problem={problem}
+      namespaces={namespaces}
+      filtered={Object.values(filter).some(Boolean)}
+    />
+  );
+  return (
+    <Page
+      title={label}
+      details={
+        <>
+          {page && (page.total > 0 || page.synced) && <span className="count">{page.total.toLocaleString("en")}</span>}
+          <span className="muted">{kind.group}</span>
+        </>
+      }
+      actions={page && <FreshnessLabel freshness={problem || cluster.problem ? "stale" : page.freshness} />}
+    >
+      <ListToolbar hasWideColumns={served?.some((column) => column.priority > 0) ?? false} badSelector={!!complaint} />
+      {complaint && (
+        <Notice tone="error">
+          <strong>That label selector is not applied.</strong> {complaint}
+        </Notice>
+      )}
+      {page && page.total > 0 && <StaleNotice problem={problem} />}
+      {page && <ScopeNotice page={page} label={label} />}
+      {page && page.columns.length > 0 ? (
+        <VirtualTable
+          kind={kind}
+          page={page}
+          columns={columns}
+          query={JSON.stringify([filter, sorting])}
+          sorting={sorting}
+          onSort={sortBy}
+          inView={inView}
+          onView={setInView}
+          empty={empty}
+        />
+      ) : (
+        empty
+      )}
+    </Page>
+  );
+}
+
+function ScopeNotice({ page: { deniedNamespaces, visibleNamespaces }, label }: { page: Rows; label: string }) {
+  const chosen = useNamespaces();
+  if (deniedNamespaces.length > 0) {
+    return (
+      <Notice tone="warning">
+        You may not list {label} in {nameList(deniedNamespaces)}.
+      </Notice>
+    );
+  }
+  if (!visibleNamespaces || chosen) return null;
+  return (
+    <Notice>
+      You may not list {label} across the cluster. These are from {nameList(visibleNamespaces)}.
+    </Notice>
+  );
+}
+
+interface NoRowsProps {
+  label: string;
+  page: Rows | undefined;
+  problem: Problem | undefined;
+  namespaces: string[] | undefined;
+  filtered: boolean;
+}
+
+/** "None" is said only of a list that is whole and current. */
+function NoRows({ label, page, problem, namespaces, filtered }: NoRowsProps) {
+  const setSearch = useSetSearch();
+  if (problem) return <ProblemState problem={problem} what={label} />;
+  if (!page || page.freshness === "loading" || page.freshness === "stale")
+    return <Loading label={`Loading ${label}`} />;
+  const where = namespaces ? ` in ${nameList(namespaces)}` : "";
+  if (filtered) {
+    return (
+      <State icon={IconFilterOff} title={`No ${label}${where} match`}>
+        <Button onClick={() => setSearch({ search: undefined, labels: undefined, health: undefined })}>
+          Clear the filters
+        </Button>
+      </State>
+    );
+  }
+  return (
+    <State icon={IconInbox} title={`No ${label}${where}`}>
+      <p>Any that are created will appear here.</p>
+      {namespaces && <Button onClick={() => setSearch({ namespace: undefined })}>Look in all namespaces</Button>}
+    </State>
+  );
+}

@@ -1,0 +1,143 @@
+import "./table.css";
+import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
+import { useNavigate } from "@tanstack/react-router";
+import { memo, useEffect, useEffectEvent, useMemo, useRef, useState, type MouseEvent, type ReactNode } from "react";
+import type { ListPage, ListRow } from "../../contract/list.ts";
+import type { Kind } from "../../model/kind.ts";
+import { pluralLabel } from "../cluster/kind-index.ts";
+import { toObject } from "../navigation/links.tsx";
+import { RowCells } from "./cells.tsx";
+import { fitWidths, type TableColumn, type Widths } from "./columns.ts";
+import { ROW_HEIGHT, type RowRange } from "./row-window.ts";
+import { useRowCursor } from "./use-row-cursor.ts";
+
+const OVERSCAN = 10;
+const Cells = memo(RowCells);
+
+export interface Sorting {
+  sort: string | undefined;
+  order: "asc" | "desc";
+}
+
+interface VirtualTableProps {
+  kind: Kind;
+  page: ListPage;
+  columns: TableColumn[];
+  /** Changes with the filters and the order, which returns the table to its top. */
+  query: string;
+  sorting: Sorting;
+  onSort: (column: string) => void;
+  inView: RowRange;
+  onView: (range: RowRange) => void;
+  /** Shown under the headings when there are no rows. */
+  empty: ReactNode;
+}
+
+/** As tall as all its rows, of which it draws those in view. Their one height makes any position plain arithmetic. */
+export function VirtualTable({
+  kind,
+  page,
+  columns,
+  query,
+  sorting,
+  onSort,
+  inView,
+  onView,
+  empty,
+}: VirtualTableProps) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const navigate = useNavigate();
+  const open = ({ namespace, name }: ListRow) => void navigate(toObject({ resource: kind.resource, namespace, name }));
+  const cursor = useRowCursor({ page, scroller, rowsInView: inView.count - 2, query, onOpen: open });
+
+  const [knownWidths, setKnownWidths] = useState<Widths>({});
+  const widths = useMemo(() => fitWidths(knownWidths, columns, page.rows), [knownWidths, columns, page.rows]);
+  if (widths !== knownWidths) setKnownWidths(widths);
+
+  function reportView() {
+    if (!scroller.current) return;
+    const first = Math.max(0, Math.floor(scroller.current.scrollTop / ROW_HEIGHT));
+    const count = Math.ceil(scroller.current.clientHeight / ROW_HEIGHT);
+    if (first !== inView.first || count !== inView.count) onView({ first, count });
+  }
+  const onResize = useEffectEvent(reportView);
+  useEffect(() => {
+    const observer = new ResizeObserver(() => onResize());
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  useEffect(() => {
+    if (query) scroller.current?.scrollTo({ top: 0 });
+  }, [query]);
+
+  function onRowClick(event: MouseEvent, row: ListRow) {
+    const selecting = getSelection()?.isCollapsed === false;
+    if (!selecting && !(event.target as Element).closest("a")) open(row);
+  }
+
+  const end = Math.min(page.total, inView.first + inView.count + OVERSCAN);
+  const start = Math.max(0, Math.min(inView.first, end - inView.count) - OVERSCAN);
+  const indexes = Array.from({ length: end - start }, (_, place) => start + place);
+  const cursorDrawn = cursor !== undefined && cursor >= start && cursor < end;
+
+  return (
+    <div ref={scroller} className="table-scroller" onScroll={reportView}>
+      <table
+        className="table virtual-table"
+        role="grid"
+        tabIndex={0}
+        aria-label={pluralLabel(kind)}
+        aria-rowcount={page.total + 1}
+        aria-activedescendant={cursorDrawn ? `row-${cursor}` : undefined}
+        style={{ minWidth: columns.reduce((sum, column) => sum + (widths[column.key] ?? 0), 0) }}
+      >
+        <thead>
+          <tr aria-rowindex={1}>
+            {columns.map((column) => (
+              <Heading key={column.key} column={column} width={widths[column.key]} sorting={sorting} onSort={onSort} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          <tr aria-hidden style={{ height: start * ROW_HEIGHT }} />
+          {indexes.map((index) => {
+            const row = page.rows[index - page.offset];
+            return (
+              <tr
+                key={row ? `${row.namespace}/${row.name}` : index}
+                id={`row-${index}`}
+                aria-rowindex={index + 2}
+                aria-selected={index === cursor}
+                onClick={row && ((event) => onRowClick(event, row))}
+              >
+                {row ? (
+                  <Cells kind={kind} columns={columns} row={row} tabIndex={-1} />
+                ) : (
+                  columns.map((column) => <td key={column.key} className="awaited" />)
+                )}
+              </tr>
+            );
+          })}
+          <tr aria-hidden style={{ height: (page.total - end) * ROW_HEIGHT }} />
+        </tbody>
+      </table>
+      {page.total === 0 && <div className="table-empty">{empty}</div>}
+    </div>
+  );
+}
+
+type HeadingProps = Pick<VirtualTableProps, "sorting" | "onSort"> & { column: TableColumn; width: number | undefined };
+
+function Heading({ column, width, sorting, onSort }: HeadingProps) {
+  const sorted = sorting.sort === column.name;
+  const ascending = sorting.order === "asc";
+  const Arrow = ascending ? IconArrowUp : IconArrowDown;
+  return (
+    <th scope="col" style={{ width }} aria-sort={sorted ? (ascending ? "ascending" : "descending") : undefined}>
+      <button title={column.description} onClick={() => onSort(column.name)}>
+        <span className="truncate">{column.name}</span>
+        {sorted && <Arrow size={12} aria-hidden />}
+      </button>
+    </th>
+  );
+}

@@ -1,0 +1,149 @@
+import "./object.css";
+import { IconEye, IconEyeOff, IconMapOff, IconTrash } from "@tabler/icons-react";
+import { useParams } from "@tanstack/react-router";
+import { lazy, useState } from "react";
+import type { ObjectAddress } from "../../contract/common.ts";
+import type { ObjectDetail } from "../../contract/object.ts";
+import type { Problem } from "../../model/errors.ts";
+import type { Kind } from "../../model/kind.ts";
+import { useLive } from "../api/use-live.ts";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { pluralLabel } from "../cluster/kind-index.ts";
+import { WithKind } from "../cluster/with-kind.tsx";
+import { viewOf } from "../kinds/registry.ts";
+import { ListLink, ObjectLink } from "../navigation/links.tsx";
+import { useSearch } from "../navigation/use-search.ts";
+import { ActionButton, CopyButton } from "../ui/controls.tsx";
+import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { HealthLabel } from "../ui/health.tsx";
+import { FreshnessLabel, Page } from "../ui/page.tsx";
+import { Loading, Notice, ProblemState, StaleNotice, State } from "../ui/states.tsx";
+import { DeleteAction } from "./delete-action.tsx";
+import { SummaryTab } from "./summary-tab.tsx";
+import { useReveal } from "./use-reveal.ts";
+
+const YAML_TAB = { id: "yaml", label: "YAML", Content: lazy(() => import("./yaml-tab.tsx")) };
+
+export function ObjectPage() {
+  const { resource, namespace, name = "" } = useParams({ strict: false });
+  return (
+    <WithKind resource={resource}>
+      {(kind) => (
+        <LiveObject
+          kind={kind}
+          address={{ resource: kind.resource, namespace: kind.namespaced ? namespace : undefined, name }}
+        />
+      )}
+    </WithKind>
+  );
+}
+
+interface Target {
+  kind: Kind;
+  address: ObjectAddress;
+}
+
+function LiveObject({ kind, address }: Target) {
+  const { data: detail, problem } = useLive("object", address);
+  const [existed, setExisted] = useState(false);
+  if (detail && !existed) setExisted(true);
+  if (detail) {
+    return <Detail key={detail.object.metadata.uid} kind={kind} address={address} detail={detail} problem={problem} />;
+  }
+  return (
+    <Page title={address.name} trail={<Trail kind={kind} address={address} />}>
+      {problem?.code === 404 ? (
+        <State
+          icon={existed ? IconTrash : IconMapOff}
+          title={`This ${kind.kind} ${existed ? "was deleted" : "does not exist"}`}
+        >
+          <p>If one is created under the same name, it will appear here.</p>
+          <ListLink resource={kind.resource} className="link">
+            Back to {pluralLabel(kind)}
+          </ListLink>
+        </State>
+      ) : problem ? (
+        <ProblemState problem={problem} what={`this ${kind.kind}`} />
+      ) : (
+        <Loading />
+      )}
+    </Page>
+  );
+}
+
+function Trail({ kind, address: { namespace } }: Target) {
+  return (
+    <nav className="trail" aria-label="Breadcrumb">
+      <ListLink resource={kind.resource} title={kind.resource}>
+        {pluralLabel(kind)}
+      </ListLink>
+      {namespace && (
+        <ListLink resource={kind.resource} search={{ namespace }}>
+          {namespace}
+        </ListLink>
+      )}
+    </nav>
+  );
+}
+
+function Detail({ kind, address, detail, problem }: Target & { detail: ObjectDetail; problem: Problem | undefined }) {
+  const cluster = useCluster();
+  const view = viewOf(kind);
+  const reveal = useReveal(address, detail.object);
+  const props = { kind, address, object: reveal.object };
+  const tabs = [...view.tabs, YAML_TAB];
+  const { tab: asked } = useSearch();
+  const tab = tabs.find(({ id }) => id === asked);
+  const { health, reason } = detail.verdict;
+  const version = detail.object.metadata.resourceVersion ?? "";
+
+  return (
+    <Page
+      title={address.name}
+      trail={<Trail kind={kind} address={address} />}
+      details={
+        <>
+          <CopyButton text={address.name} label="Copy the name" />
+          <HealthLabel health={health} text={reason} />
+        </>
+      }
+      actions={
+        <>
+          {(problem ?? cluster.problem) && <FreshnessLabel freshness="stale" />}
+          {view.masked && (
+            <ActionButton
+              icon={reveal.asked ? IconEyeOff : IconEye}
+              access={{ allowed: true, reason: "" }}
+              onClick={reveal.toggle}
+            >
+              {reveal.asked ? "Hide values" : "Reveal values"}
+            </ActionButton>
+          )}
+          {view.actions.map((Action, index) => (
+            <ErrorBoundary key={index} resetKey={version}>
+              <Action {...props} />
+            </ErrorBoundary>
+          ))}
+          {kind.verbs.includes("delete") && <DeleteAction {...props} />}
+        </>
+      }
+    >
+      <nav className="tabs" aria-label="Views of this object">
+        {[{ id: undefined, label: "Summary" }, ...tabs].map(({ id, label }) => (
+          <ObjectLink key={label} {...address} search={{ tab: id }} className={id === tab?.id ? "tab-current" : ""}>
+            {label}
+          </ObjectLink>
+        ))}
+      </nav>
+      <StaleNotice problem={problem} />
+      {reveal.error && (
+        <Notice tone="error">
+          <strong>The values could not be read.</strong> {reveal.error.message}
+        </Notice>
+      )}
+      <ErrorBoundary key={tab?.id} resetKey={version}>
+        {tab ? <tab.Content {...props} /> : <SummaryTab {...props} detail={detail} panels={view.panels} />}
+      </ErrorBoundary>
+    </Page>
+  );
+}

@@ -1,0 +1,214 @@
+import "./overview.css";
+import { useState } from "react";
+import type { Overview } from "../../contract/overview.ts";
+import { HEALTHS } from "../../model/health/verdict.ts";
+import { useLive } from "../api/use-live.ts";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { CellText } from "../list/cells.tsx";
+import { ListLink, ObjectLink, ReferenceLink } from "../navigation/links.tsx";
+import { useNamespaces } from "../navigation/use-search.ts";
+import { Elapsed } from "../ui/elapsed.tsx";
+import { HEALTH_WORDS } from "../ui/health-words.ts";
+import { HealthLabel } from "../ui/health.tsx";
+import { nameList } from "../ui/name-list.ts";
+import { FreshnessLabel, Page, PageBody, Section, SectionNote } from "../ui/page.tsx";
+import { Loading, Notice, ProblemState, StaleNotice } from "../ui/states.tsx";
+
+/** More would push the counts off the first screen. */
+const UNHEALTHY_AT_FIRST = 8;
+
+export function OverviewPage() {
+  const cluster = useCluster();
+  const namespaces = useNamespaces();
+  const { data: overview, problem } = useLive("overview", { namespaces });
+  const freshness = problem || cluster.problem ? "stale" : overview?.freshness;
+  return (
+    <Page
+      title="Overview"
+      details={cluster.info && <span className="muted">Kubernetes {cluster.info.kubernetesVersion}</span>}
+      actions={overview && freshness && <FreshnessLabel freshness={freshness} />}
+    >
+      {overview ? (
+        <>
+          <StaleNotice problem={problem} />
+          {overview.visibleNamespaces && overview.visibleNamespaces.length > 0 && !namespaces && (
+            <Notice>You may not list across the cluster. This covers {nameList(overview.visibleNamespaces)}.</Notice>
+          )}
+          <PageBody>
+            <Unhealthy overview={overview} />
+            {overview.counts.length > 0 && <Counts counts={overview.counts} />}
+            <Warnings overview={overview} />
+            {overview.skipped.length > 0 && <Skipped skipped={overview.skipped} />}
+          </PageBody>
+        </>
+      ) : problem ? (
+        <ProblemState problem={problem} what="the overview" />
+      ) : (
+        <Loading />
+      )}
+    </Page>
+  );
+}
+
+function Unhealthy({ overview }: { overview: Overview }) {
+  const { kinds } = useCluster();
+  const [expanded, setExpanded] = useState(false);
+  const { unhealthy, unhealthyTotal } = overview;
+  const shown = expanded ? unhealthy : unhealthy.slice(0, UNHEALTHY_AT_FIRST);
+  return (
+    <Section title="Needs attention" count={unhealthyTotal || undefined}>
+      {shown.length === 0 ? (
+        <SectionNote>
+          <NothingUnhealthy overview={overview} />
+        </SectionNote>
+      ) : (
+        <ul className="rows findings">
+          {shown.map(({ resource, namespace, name, uid, health, reason, message, createdMs }) => (
+            <li key={uid}>
+              <HealthLabel health={health} text={reason} title={reason} />
+              <ObjectLink resource={resource} namespace={namespace} name={name} className="truncate" title={name}>
+                <Subject kind={kinds.byResource(resource)?.kind ?? resource} namespace={namespace} name={name} />
+              </ObjectLink>
+              <span className="finding-message" title={message}>
+                {message}
+              </span>
+              <span className="finding-time">
+                <Elapsed sinceMs={createdMs} />
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {shown.length < unhealthy.length ? (
+        <button className="show-more" onClick={() => setExpanded(true)}>
+          Show {unhealthy.length - shown.length} more
+        </button>
+      ) : (
+        shown.length < unhealthyTotal && (
+          <SectionNote>
+            {(unhealthyTotal - shown.length).toLocaleString("en")} more: the counts below lead to them all.
+          </SectionNote>
+        )
+      )}
+    </Section>
+  );
+}
+
+function NothingUnhealthy({ overview: { freshness, counts, skipped } }: { overview: Overview }) {
+  if (freshness === "loading") return "Still reading the cluster…";
+  if (counts.length === 0) return "Nothing could be looked at. The reasons are below.";
+  if (freshness === "stale") return "Nothing was unhealthy when the cluster last answered.";
+  return (
+    <HealthLabel
+      health="ok"
+      text={skipped.length > 0 ? "All that could be seen is healthy" : "All workloads and nodes are healthy"}
+    />
+  );
+}
+
+function Subject({ kind, namespace, name }: { kind: string; namespace: string; name: string }) {
+  return (
+    <>
+      <span className="finding-name">{name}</span>{" "}
+      <span className="muted">
+        {kind}
+        {namespace && ` in ${namespace}`}
+      </span>
+    </>
+  );
+}
+
+function Counts({ counts }: { counts: Overview["counts"] }) {
+  const { kinds } = useCluster();
+  return (
+    <ul className="tiles" aria-label="Counts">
+      {counts.map(({ resource, total, byHealth, freshness }) => {
+        const present = HEALTHS.filter((health) => byHealth[health] > 0);
+        const unwell = present.filter((health) => health !== "ok");
+        const whole = freshness === "live" || freshness === "polling";
+        return (
+          <li key={resource}>
+            <ListLink resource={resource} className="tile-total">
+              <span className="truncate">{kinds.label(resource)}</span>{" "}
+              <strong>{total > 0 || whole ? total.toLocaleString("en") : "–"}</strong>
+            </ListLink>
+            <div className="tile-bar" aria-hidden>
+              {present.map((health) => (
+                <span key={health} data-health={health} style={{ flexGrow: byHealth[health] / total }} />
+              ))}
+            </div>
+            <div className="tile-healths">
+              {(unwell.length > 0 ? unwell : present).map((health) => (
+                <ListLink key={health} resource={resource} search={{ health }}>
+                  <HealthLabel
+                    health={health}
+                    text={`${byHealth[health].toLocaleString("en")} ${health === "ok" ? HEALTH_WORDS.ok : health}`}
+                  />
+                </ListLink>
+              ))}
+              {!whole && <FreshnessLabel freshness={freshness} />}
+              {whole && total === 0 && <span className="muted">None</span>}
+            </div>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Warnings({ overview: { warnings, skipped, freshness } }: { overview: Overview }) {
+  const unread = skipped.some(({ resource }) => resource === "events");
+  const none = unread
+    ? "Events could not be read."
+    : freshness === "loading"
+      ? "Still reading the cluster…"
+      : "No recent warnings.";
+  return (
+    <Section
+      title="Recent warnings"
+      aside={
+        <ListLink resource="events" className="link">
+          All events
+        </ListLink>
+      }
+    >
+      {warnings.length === 0 ? (
+        <SectionNote>{none}</SectionNote>
+      ) : (
+        <ul className="rows findings">
+          {warnings.map(({ uid, reason, message, count, lastSeen, subject }) => (
+            <li key={uid}>
+              <span className="truncate">
+                {reason} {count > 1 && <span className="count">×{count}</span>}
+              </span>
+              <ReferenceLink to={subject} className="truncate" title={subject.name}>
+                <Subject {...subject} />
+              </ReferenceLink>
+              <span className="finding-message" title={message}>
+                {message}
+              </span>
+              <span className="finding-time">
+                <CellText cell={lastSeen} />
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+function Skipped({ skipped }: { skipped: Overview["skipped"] }) {
+  const { kinds } = useCluster();
+  return (
+    <Section title="Not looked at" count={skipped.length}>
+      <ul className="rows skipped">
+        {skipped.map(({ resource, problem }) => (
+          <li key={resource}>
+            {kinds.label(resource)}: <span className="muted">{problem.message}</span>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

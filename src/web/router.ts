@@ -1,0 +1,41 @@
+import { createRootRoute, createRoute, createRouter, lazyRouteComponent, type Router } from "@tanstack/react-router";
+import { ListPage } from "./list/list-page.tsx";
+import { parseSearch, stringifySearch, type Search } from "./navigation/search.ts";
+import { OverviewPage } from "./overview/overview-page.tsx";
+import { SessionGate } from "./shell/session-gate.tsx";
+import { Crash } from "./ui/error-boundary.tsx";
+import { Loading, PageNotFound } from "./ui/states.tsx";
+
+const root = createRootRoute({ component: SessionGate, validateSearch: (search): Search => search });
+const getParentRoute = () => root;
+const ObjectPage = lazyRouteComponent(() => import("./object/object-page.tsx"), "ObjectPage");
+
+const pages = [
+  createRoute({ getParentRoute, path: "/", component: OverviewPage }),
+  createRoute({ getParentRoute, path: "/resources/$resource", component: ListPage }),
+  createRoute({ getParentRoute, path: "/resources/$resource/$name", component: ObjectPage }),
+  createRoute({ getParentRoute, path: "/resources/$resource/$namespace/$name", component: ObjectPage }),
+] as const;
+const routeTree = root.addChildren(pages);
+
+export function createAppRouter() {
+  return createRouter({
+    routeTree,
+    basepath: new URL(document.baseURI).pathname,
+    parseSearch,
+    stringifySearch,
+    pathParamsAllowedCharacters: [":", "@"],
+    // A page's state, such as a Secret's revealed values, must not carry over to another object.
+    defaultRemountDeps: ({ params }) => params,
+    defaultPendingComponent: Loading,
+    defaultPendingMinMs: 0,
+    defaultErrorComponent: Crash,
+    defaultNotFoundComponent: PageNotFound,
+  });
+}
+
+declare module "@tanstack/react-router" {
+  interface Register {
+    router: Router<typeof routeTree>;
+  }
+}

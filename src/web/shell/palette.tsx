@@ -1,0 +1,100 @@
+import { Modal } from "@mantine/core";
+import { useDisclosure, useHotkeys } from "@mantine/hooks";
+import { IconFolder, IconLayoutDashboard, IconList, IconSearch, IconServer2 } from "@tabler/icons-react";
+import { useNavigate } from "@tanstack/react-router";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { groupKinds } from "../cluster/kind-groups.ts";
+import { pluralLabel } from "../cluster/kind-index.ts";
+import { searchKinds } from "../cluster/kind-search.ts";
+import { toList, toOverview } from "../navigation/links.tsx";
+import { Chooser, type Choice } from "../ui/chooser.tsx";
+import { findNamespaces, useScope } from "./use-scope.ts";
+
+const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl K";
+
+export function Palette() {
+  const [opened, { open, close, toggle }] = useDisclosure();
+  useHotkeys([["mod+K", toggle]], []);
+  return (
+    <>
+      <button className="palette-button" aria-keyshortcuts="Control+K Meta+K" onClick={open}>
+        <IconSearch size={14} aria-hidden />
+        <span>Go to…</span>
+        <kbd aria-hidden>{SHORTCUT}</kbd>
+      </button>
+      <Modal.Root
+        opened={opened}
+        onClose={close}
+        size={560}
+        yOffset="14vh"
+        radius={10}
+        transitionProps={{ duration: 0 }}
+      >
+        <Modal.Overlay opacity={0.7} />
+        <Modal.Content aria-label="Command palette">
+          <Commands onDone={close} />
+        </Modal.Content>
+      </Modal.Root>
+    </>
+  );
+}
+
+function Commands({ onDone }: { onDone: () => void }) {
+  const { kinds, namespaces, session, name: current } = useCluster();
+  const navigate = useNavigate();
+  const { setCluster, setNamespaces } = useScope();
+
+  function find(text: string): Choice[] {
+    const matches = (choice: Choice) => choice.label.toLowerCase().includes(text);
+    const foundKinds = text
+      ? searchKinds(kinds.listable, text)
+      : groupKinds(kinds.listable).flatMap((group) => group.kinds);
+    const lists = foundKinds.map((kind) => ({
+      id: `kind ${kind.resource}`,
+      label: pluralLabel(kind),
+      hint: [kind.shortNames.join(", "), kind.group].filter(Boolean).join(" · "),
+      icon: IconList,
+      choose: () => void navigate(toList(kind.resource)),
+    }));
+    const scopes = findNamespaces(namespaces.names, namespaces.complete, text).map((name) => ({
+      id: `namespace ${name}`,
+      label: name,
+      hint: "Namespace",
+      icon: IconFolder,
+      choose: () => setNamespaces([name]),
+    }));
+    const clusters = session.clusters
+      .filter(({ name }) => name !== current)
+      .map(({ name }) => ({
+        id: `cluster ${name}`,
+        label: name,
+        hint: "Cluster",
+        icon: IconServer2,
+        choose: () => setCluster(name),
+      }));
+    const overview = {
+      id: "overview",
+      label: "Overview",
+      icon: IconLayoutDashboard,
+      choose: () => void navigate(toOverview()),
+    };
+    const everywhere = { id: "all", label: "All namespaces", icon: IconFolder, choose: () => setNamespaces([]) };
+
+    const rest = [...[overview, ...clusters].filter(matches), ...scopes, ...[everywhere].filter(matches)];
+    // A name typed in full beats kinds that merely contain it, but never a kind's own name or short name.
+    const best = foundKinds[0];
+    const namesKind = best && [best.plural, best.singular, ...best.shortNames].includes(text);
+    const known = (choice: Choice) => choice.hint !== "Namespace" || namespaces.names.includes(choice.label);
+    const exact = namesKind ? [] : rest.filter((choice) => choice.label.toLowerCase() === text && known(choice));
+    const first = text ? exact : [overview];
+    return [...first, ...lists, ...rest.filter((choice) => !first.includes(choice))].map((choice) => ({
+      ...choice,
+      choose() {
+        onDone();
+        choice.choose();
+      },
+    }));
+  }
+
+  return <Chooser label="Go to a kind, namespace or cluster" find={find} />;
+}

@@ -1,0 +1,86 @@
+import { Popover } from "@mantine/core";
+import { IconChevronDown, IconFolder, IconServer2, type Icon } from "@tabler/icons-react";
+import { useState, type ReactNode } from "react";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { useNamespaces } from "../navigation/use-search.ts";
+import { Chooser, type Choice } from "../ui/chooser.tsx";
+import { findNamespaces, useScope } from "./use-scope.ts";
+
+interface PickerProps {
+  name: string;
+  icon: Icon;
+  value: string;
+  children: (close: () => void) => ReactNode;
+}
+
+function Picker({ name, icon: PickerIcon, value, children }: PickerProps) {
+  const [opened, setOpened] = useState(false);
+  return (
+    <Popover opened={opened} onChange={setOpened} width="min(360px, 94vw)" trapFocus returnFocus>
+      <Popover.Target>
+        <button className="picker" aria-label={`${name}: ${value}`} title={value} onClick={() => setOpened(!opened)}>
+          <PickerIcon size={15} aria-hidden />
+          <span className="truncate">{value}</span>
+          <IconChevronDown size={13} aria-hidden />
+        </button>
+      </Popover.Target>
+      <Popover.Dropdown p={0}>{children(() => setOpened(false))}</Popover.Dropdown>
+    </Popover>
+  );
+}
+
+export function ClusterPicker() {
+  const { name: current, session, info } = useCluster();
+  const { setCluster } = useScope();
+  const find = (text: string, close: () => void) =>
+    session.clusters
+      .filter(({ name }) => name.toLowerCase().includes(text))
+      .map(({ name, server }): Choice => ({
+        id: name,
+        label: name,
+        hint: server,
+        chosen: name === current,
+        choose: () => (name === current ? close() : setCluster(name)),
+      }));
+  const note = info && [`Kubernetes ${info.kubernetesVersion}`, info.user].filter(Boolean).join(", as ");
+  return (
+    <Picker name="Cluster" icon={IconServer2} value={current || "No cluster"}>
+      {(close) => <Chooser label="Find a context" find={(text) => find(text, close)} note={note} />}
+    </Picker>
+  );
+}
+
+export function NamespacePicker() {
+  const { names, complete } = useCluster().namespaces;
+  const chosen = useNamespaces() ?? [];
+  const { setNamespaces } = useScope();
+  const known = [...new Set([...names, ...chosen])].sort();
+
+  function find(text: string, close: () => void): Choice[] {
+    const all: Choice = {
+      id: "",
+      label: "All namespaces",
+      chosen: chosen.length === 0,
+      choose() {
+        setNamespaces([]);
+        close();
+      },
+    };
+    const each = findNamespaces(known, complete, text).map((name): Choice => ({
+      id: name,
+      label: name,
+      hint: known.includes(name) ? "" : "Use this name",
+      chosen: chosen.includes(name),
+      choose: () => setNamespaces(chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name]),
+    }));
+    return text ? each : [all, ...each];
+  }
+
+  const value = chosen.length > 2 ? `${chosen.length} namespaces` : chosen.join(", ") || "All namespaces";
+  const note = complete ? "Choose as many as you like." : "Namespaces cannot be listed here. Type the name of one.";
+  return (
+    <Picker name="Namespaces" icon={IconFolder} value={value}>
+      {(close) => <Chooser label="Find a namespace" find={(text) => find(text, close)} note={note} />}
+    </Picker>
+  );
+}

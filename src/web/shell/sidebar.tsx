@@ -1,0 +1,153 @@
+import { TextInput } from "@mantine/core";
+import {
+  IconAdjustmentsHorizontal,
+  IconBox,
+  IconChevronRight,
+  IconDatabase,
+  IconDots,
+  IconFilter,
+  IconLayoutDashboard,
+  IconNetwork,
+  IconPuzzle,
+  IconServer,
+  IconShieldLock,
+  type Icon,
+} from "@tabler/icons-react";
+import { Link, useNavigate, useParams } from "@tanstack/react-router";
+import { useDeferredValue, useMemo, useState } from "react";
+import type { Kind } from "../../model/kind.ts";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { groupKinds, type KindGroup } from "../cluster/kind-groups.ts";
+import { pluralLabel } from "../cluster/kind-index.ts";
+import { searchKinds } from "../cluster/kind-search.ts";
+import { toList, toOverview } from "../navigation/links.tsx";
+
+const MAX_MATCHES = 100;
+/** With more API groups than this, each starts folded. */
+const MAX_OPEN_CUSTOM_GROUPS = 3;
+
+const GROUP_ICONS: Record<string, Icon> = {
+  Workloads: IconBox,
+  Network: IconNetwork,
+  Storage: IconDatabase,
+  Config: IconAdjustmentsHorizontal,
+  Access: IconShieldLock,
+  Cluster: IconServer,
+};
+
+export function Brand() {
+  return (
+    <span className="brand">
+      <img src="logo.svg" alt="" width={20} height={20} />
+      Quarterdeck
+    </span>
+  );
+}
+
+export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
+  const { kinds } = useCluster();
+  const navigate = useNavigate();
+  const [typed, setTyped] = useState("");
+  const filter = useDeferredValue(typed.trim());
+  const matches = useMemo(() => (filter ? searchKinds(kinds.listable, filter) : kinds.listable), [kinds, filter]);
+  const groups = useMemo(() => groupKinds(filter ? matches.slice(0, MAX_MATCHES) : matches), [matches, filter]);
+  const custom = groups.filter((group) => group.section === "custom");
+
+  const show = (group: KindGroup) => (
+    <Group
+      // A filter opens every group, whatever was folded by hand before it.
+      key={`${group.title} ${Boolean(filter)}`}
+      group={group}
+      startsOpen={
+        Boolean(filter) ||
+        group.section === "everyday" ||
+        (group.section === "custom" && custom.length <= MAX_OPEN_CUSTOM_GROUPS)
+      }
+      onNavigate={onNavigate}
+    />
+  );
+
+  function openBestMatch() {
+    const [best] = typed.trim() ? searchKinds(kinds.listable, typed) : [];
+    if (!best) return;
+    void navigate(toList(best.resource));
+    onNavigate?.();
+  }
+
+  return (
+    <nav className="sidebar" aria-label="Kinds">
+      <Brand />
+      <TextInput
+        mx={10}
+        aria-label="Filter kinds"
+        placeholder="Filter kinds"
+        leftSection={<IconFilter size={14} aria-hidden />}
+        value={typed}
+        onChange={(event) => setTyped(event.currentTarget.value)}
+        onKeyDown={(event) => {
+          if (event.key === "Enter") openBestMatch();
+          if (event.key === "Escape") setTyped("");
+        }}
+      />
+      <div className="sidebar-groups">
+        <Link
+          {...toOverview()}
+          className="sidebar-item sidebar-heading"
+          activeOptions={{ exact: true, includeSearch: false }}
+          onClick={onNavigate}
+        >
+          <IconLayoutDashboard size={15} aria-hidden />
+          Overview
+        </Link>
+        {groups.filter((group) => group.section !== "custom").map(show)}
+        {custom.length > 0 && <p className="sidebar-caption">Custom resources</p>}
+        {custom.map(show)}
+        {filter && matches.length === 0 && <p className="sidebar-caption">No kind matches.</p>}
+        {filter && matches.length > MAX_MATCHES && (
+          <p className="sidebar-caption">{matches.length - MAX_MATCHES} more: type to narrow them.</p>
+        )}
+      </div>
+    </nav>
+  );
+}
+
+function Group({ group, startsOpen, onNavigate }: { group: KindGroup; startsOpen: boolean; onNavigate?: () => void }) {
+  const { kinds } = useCluster();
+  const holdsCurrent = useParams({
+    strict: false,
+    select: ({ resource }) => group.kinds.some((kind) => kind.resource === resource),
+  });
+  const [toggled, setToggled] = useState<boolean>();
+  const open = toggled ?? (startsOpen || holdsCurrent);
+  const GroupIcon = { everyday: GROUP_ICONS[group.title] ?? IconBox, other: IconDots, custom: IconPuzzle }[
+    group.section
+  ];
+  const qualifier = (kind: Kind) => (group.section === "other" ? kinds.qualifier(kind) : "");
+
+  return (
+    <div role="group" aria-label={group.title}>
+      <button className="sidebar-item sidebar-heading" aria-expanded={open} onClick={() => setToggled(!open)}>
+        <GroupIcon size={15} aria-hidden />
+        <span className="truncate" title={group.title}>
+          {group.title}
+        </span>
+        <IconChevronRight size={13} className="sidebar-chevron" aria-hidden />
+      </button>
+      {open &&
+        group.kinds.map((kind) => (
+          <Link
+            key={kind.resource}
+            {...toList(kind.resource)}
+            className="sidebar-item sidebar-kind"
+            title={kind.resource}
+            activeOptions={{ includeSearch: false }}
+            onClick={onNavigate}
+          >
+            <span className="truncate">
+              {pluralLabel(kind)} <span className="muted">{qualifier(kind)}</span>
+            </span>
+          </Link>
+        ))}
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { ActionIcon, Menu, Tooltip, useMantineColorScheme } from "@mantine/core";
+import { IconCheck, IconDeviceDesktop, IconMenu2, IconMoon, IconSun } from "@tabler/icons-react";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { Palette } from "./palette.tsx";
+import { ClusterPicker, NamespacePicker } from "./pickers.tsx";
+
+export function TopBar({ onOpenMenu }: { onOpenMenu: (() => void) | undefined }) {
+  return (
+    <header className="top-bar">
+      {onOpenMenu && (
+        <ActionIcon aria-label="Open the menu" onClick={onOpenMenu}>
+          <IconMenu2 size={17} />
+        </ActionIcon>
+      )}
+      <ClusterPicker />
+      <NamespacePicker />
+      <Badges />
+      <Palette />
+      <SchemeMenu />
+    </header>
+  );
+}
+
+function Badges() {
+  const { session, info } = useCluster();
+  return (
+    <div className="badges">
+      {session.sandbox && <Badge word="Sandbox" meaning="A local cluster, which is deleted when Quarterdeck stops." />}
+      {session.sandbox?.node === "simulated" && (
+        <Badge
+          word="Simulated node"
+          meaning={`Its pods are played, not run, so they have no logs. ${session.sandbox.reason}`}
+        />
+      )}
+      {session.readOnly && <Badge word="Read-only" meaning="Started with --read-only: nothing can be changed here." />}
+      {info?.insecure && (
+        <Badge
+          warning
+          word="Unverified TLS"
+          meaning="The kubeconfig turns off TLS or its verification, so this server's identity is not checked."
+        />
+      )}
+    </div>
+  );
+}
+
+function Badge({ word, meaning, warning }: { word: string; meaning: string; warning?: boolean }) {
+  return (
+    <Tooltip label={meaning}>
+      <span className="badge" data-warning={warning} tabIndex={0}>
+        {word}
+      </span>
+    </Tooltip>
+  );
+}
+
+const SCHEMES = {
+  light: { label: "Light", Icon: IconSun },
+  dark: { label: "Dark", Icon: IconMoon },
+  auto: { label: "System", Icon: IconDeviceDesktop },
+};
+
+function SchemeMenu() {
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  const current = SCHEMES[colorScheme];
+  return (
+    <Menu position="bottom-end" width={140}>
+      <Menu.Target>
+        <ActionIcon aria-label={`Theme: ${current.label}`}>
+          <current.Icon size={16} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {(["light", "dark", "auto"] as const).map((scheme) => {
+          const { label, Icon } = SCHEMES[scheme];
+          return (
+            <Menu.Item
+              key={scheme}
+              leftSection={<Icon size={15} aria-hidden />}
+              rightSection={scheme === colorScheme && <IconCheck size={14} aria-hidden />}
+              onClick={() => setColorScheme(scheme)}
+            >
+              {label}
+            </Menu.Item>
+          );
+        })}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
