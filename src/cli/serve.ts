@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { LaunchSecret } from "../access/launch-secret.ts";
 import { Clusters } from "../console/cluster/clusters.ts";
@@ -27,6 +28,8 @@ const PORTS_TO_TRY = 100;
 /** Standard output carries the URL alone, for scripts. */
 const say = (message: string) => console.error(message);
 
+const whenAborted = (signal: AbortSignal) => (signal.aborted ? Promise.resolve() : once(signal, "abort"));
+
 /** Resolves when the console has been told to stop, and has. */
 export async function serve(flags: ServeFlags, program: { version: string; webRoot: string }): Promise<void> {
   if (!isLoopback(flags.address)) {
@@ -36,7 +39,7 @@ export async function serve(flags: ServeFlags, program: { version: string; webRo
     );
   }
   const interrupted = new AbortController();
-  const stopped = new Promise((resolve) => interrupted.signal.addEventListener("abort", resolve));
+  const stopped = whenAborted(interrupted.signal);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupted.abort());
 
   // A kubeconfig that cannot be read is explained on the page, where it can be retried.
@@ -59,8 +62,9 @@ export async function serve(flags: ServeFlags, program: { version: string; webRo
     if (sandbox) say(`For kubectl: ${sandbox.kubectl} --kubeconfig ${sandbox.kubeconfig}`);
     if (flags.open) void openBrowser(`${base}/launch/${secret.issueTicket()}`);
 
-    await stopped;
+    await Promise.race([stopped, ...(sandbox ? [whenAborted(sandbox.crashed)] : [])]);
     await Promise.all([app.close(), clusters.close()]);
+    sandbox?.crashed.throwIfAborted();
   } catch (error) {
     if (!interrupted.signal.aborted) throw error;
   } finally {

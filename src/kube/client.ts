@@ -31,6 +31,8 @@ export interface KubeClient {
    * own, or a 502, 503 or 504 that explains why there was no answer. An abort rejects with the signal's reason.
    */
   request(request: KubeRequest): Promise<KubeResponse>;
+  /** The user says that they have mended something, so a credential plugin that failed may run again at once. */
+  retry(): void;
   /** Ends every request in flight. */
   close(): Promise<void>;
 }

@@ -40,6 +40,7 @@ export class Cluster {
 
   /** Asks everything again now, without waiting out any backoff. */
   retry(): void {
+    this.client.retry();
     this.gate.forget();
     this.caches.retry();
   }

@@ -103,6 +103,10 @@ class Connection implements KubeClient {
     });
   }
 
+  retry(): void {
+    this.#credentials.retry?.();
+  }
+
   async close(): Promise<void> {
     const reason = new StatusError(503, "Unreachable", `The connection to ${this.#context.server} has been closed.`);
     this.#closing.abort(reason);

@@ -16,6 +16,8 @@ export interface CredentialSource {
   get(): Promise<Credential>;
   /** The API server answered 401 to this credential. */
   reject?(credential: Credential): void;
+  /** Ends the pause that follows a failure. */
+  retry?(): void;
 }
 
 export function credentialsFailed(message: string): StatusError {

@@ -1,15 +1,10 @@
 import { addAbortListener, once } from "node:events";
 import { connect as connectTcp, isIP, type LookupFunction, type Socket } from "node:net";
-import {
-  checkServerIdentity,
-  connect as connectTls,
-  rootCertificates,
-  type ConnectionOptions,
-  type SecureContext,
-} from "node:tls";
+import { checkServerIdentity, connect as connectTls, type ConnectionOptions, type SecureContext } from "node:tls";
 import { addressOf } from "../kubeconfig/server-url.ts";
 import { abortable } from "./abortable.ts";
 import { describeCause, ProxyError } from "./failures.ts";
+import { systemAuthorities } from "./system-authorities.ts";
 import { forwardsRequests, openTunnel } from "./tunnel.ts";
 
 /** Probes keep NAT gateways from forgetting a quiet watch, and find a peer that has vanished. */
@@ -53,7 +48,7 @@ export async function dial(route: Route, closed: AbortSignal): Promise<Socket> {
     let socket = await ready(tcp, "connect");
     if (proxy?.protocol === "https:") {
       // kubectl checks a proxy against the cluster's authority; a public certificate is as good.
-      const ca = route.authority === undefined ? undefined : [...rootCertificates, route.authority];
+      const ca = systemAuthorities().concat(route.authority ?? []);
       socket = await secure(socket, addressOf(proxy).host, { ca });
     }
     if (proxy && !forwardsRequests(proxy, server)) await abortable(openTunnel(socket, proxy, server), signal);

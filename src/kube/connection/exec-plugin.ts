@@ -57,6 +57,10 @@ export class ExecPlugin implements CredentialSource {
     this.#state = { phase: "rejected", credential, untilMs: state.earliestRerunMs };
   }
 
+  retry(): void {
+    if (this.#state.phase === "failed" || this.#state.phase === "rejected") this.#state = { phase: "empty" };
+  }
+
   async #refresh(): Promise<Credential> {
     const { backoff } = this.#options;
     try {

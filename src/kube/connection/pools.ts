@@ -6,6 +6,7 @@ import { badKubeconfig, type ResolvedContext } from "../kubeconfig/context.ts";
 import { credentialsFailed, type KeyPair } from "./credential.ts";
 import { dial, type Route } from "./dial.ts";
 import { parseCertificate } from "./key-pair.ts";
+import { systemAuthorities } from "./system-authorities.ts";
 
 /** Below the 60 s after which common load balancers drop an idle connection. */
 const IDLE_CONNECTION_MS = 30_000;
@@ -63,7 +64,11 @@ export class Pools {
     let secureContext;
     try {
       // Like Go, trust whatever certificate is given as the authority, even if it is not a root.
-      secureContext = createSecureContext({ ca: authority, ...keyPair, allowPartialTrustChain: true });
+      secureContext = createSecureContext({
+        ca: authority ?? systemAuthorities(),
+        ...keyPair,
+        allowPartialTrustChain: true,
+      });
     } catch (error) {
       throw credentialsFailed(`The certificates of the context "${name}" cannot be used: ${messageOf(error)}`);
     }

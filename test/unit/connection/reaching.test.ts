@@ -3,7 +3,7 @@ import { inspect } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { requestJson } from "../../../src/kube/client.ts";
 import { authority, issueCertificate } from "../../support/certificates.ts";
-import { clientFor, failureOf, trusted } from "../../support/kubeconfigs.ts";
+import { clientFor, failureOf, scratchFolder, trusted } from "../../support/kubeconfigs.ts";
 import { connectProxy, listen, recordingServer, socksProxy } from "../../support/loopback.ts";
 
 /** Stands in for DNS, and knows no name at all. */
@@ -120,4 +120,11 @@ test("HTTPS_PROXY is used, and proxy-url comes before it", async () => {
   await get(cluster, { env });
   await get({ ...cluster, "proxy-url": named.url }, { env });
   expect([ambient.targets.length, named.targets.length]).toEqual([1, 1]);
+});
+
+test("with no authority in the kubeconfig, the system's are trusted", async () => {
+  const { url } = await recordingServer();
+  vi.stubEnv("SSL_CERT_FILE", scratchFolder().write("bundle.pem", authority.cert));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await requestJson(await clientFor({ cluster: { server: url } }), { path: "/version" })).toEqual({});
 });

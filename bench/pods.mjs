@@ -1,0 +1,86 @@
+// Fills a bare cluster with pods of a realistic size, about 6 KB with their managed fields.
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import pLimit from "p-limit";
+import { Pool } from "undici";
+import { parse } from "yaml";
+
+/** A real API server needs more memory for more than this than a development machine has. */
+export const MAX_PODS = 50_000;
+const PODS_A_NAMESPACE = 500;
+const STARTED = "2026-01-01T00:00:00Z";
+
+function podOf(number) {
+  const app = `app-${Math.floor(number / 10)}`;
+  const image = `images.example/${app}:2.7.1`;
+  const crashing = number % 50 === 0;
+  const probe = (path) => ({ httpGet: { path, port: "http" }, periodSeconds: 5 });
+  const settings = ["MODE", "ZONE", "DATABASE_URL", "BROKER_URL", "TRACING_URL", "FLAGS"];
+  const container = {
+    name: "main",
+    image,
+    ports: [{ name: "http", containerPort: 3000 }],
+    env: settings.map((name) => ({ name, value: `${app}.${name.toLowerCase()}.internal` })),
+    resources: { requests: { cpu: "50m", memory: "64Mi" }, limits: { memory: "512Mi" } },
+    livenessProbe: probe("/live"),
+    readinessProbe: probe("/ready"),
+    volumeMounts: [{ name: "settings", mountPath: "/settings" }],
+  };
+  const metadata = {
+    name: `${app}-5d8f7b9c4-${number.toString(36).padStart(5, "x")}`,
+    labels: { app, tier: ["web", "worker", "store"][number % 3], "pod-template-hash": "5d8f7b9c4" },
+    annotations: { "example.com/owner": "platform", "example.com/commit": "0123456789abcdef" },
+  };
+  const spec = {
+    nodeName: `node-${number % 1000}`,
+    containers: [container],
+    volumes: [{ name: "settings", configMap: { name: app } }],
+  };
+  const conditions = ["PodScheduled", "Initialized", "ContainersReady", "Ready"].map((type) => ({
+    type,
+    status: crashing && type.endsWith("Ready") ? "False" : "True",
+    lastTransitionTime: STARTED,
+  }));
+  const containerStatus = {
+    name: "main",
+    image,
+    imageID: `images.example/${app}@sha256:${"c4".repeat(32)}`,
+    containerID: `containerd://${number.toString(16).padEnd(64, "e")}`,
+    ready: !crashing,
+    restartCount: crashing ? 12 : 0,
+    state: crashing ? { waiting: { reason: "CrashLoopBackOff" } } : { running: { startedAt: STARTED } },
+  };
+  const podIP = `10.${1 + (number >> 16)}.${(number >> 8) % 256}.${number % 256}`;
+  return {
+    metadata,
+    spec,
+    status: { phase: "Running", podIP, startTime: STARTED, conditions, containerStatuses: [containerStatus] },
+  };
+}
+
+/** `kubeconfig` is a sandbox's, whose folder has its authority and tokens. */
+export async function fillWithPods(kubeconfig, count) {
+  const dir = dirname(kubeconfig);
+  const { server } = parse(readFileSync(kubeconfig, "utf8")).clusters[0].cluster;
+  const [token] = readFileSync(join(dir, "tokens.csv"), "utf8").split(",");
+  const pool = new Pool(server, { connect: { ca: readFileSync(join(dir, "ca.crt")) } });
+  async function send(method, path, body) {
+    const type = method === "PATCH" ? "application/merge-patch+json" : "application/json";
+    const headers = { authorization: `Bearer ${token}`, "content-type": type };
+    const answer = await pool.request({ method, path, headers, body: JSON.stringify(body) });
+    const text = await answer.body.text();
+    if (answer.statusCode >= 300) throw new Error(`${method} ${path}: ${text}`);
+  }
+
+  const upTo = (length) => Array.from({ length }, (_, number) => number);
+  for (const number of upTo(Math.ceil(count / PODS_A_NAMESPACE))) {
+    await send("POST", "/api/v1/namespaces", { metadata: { name: `team-${number}` } });
+  }
+  await pLimit(16).map(upTo(count), async (number) => {
+    const { status, ...pod } = podOf(number);
+    const path = `/api/v1/namespaces/team-${Math.floor(number / PODS_A_NAMESPACE)}/pods`;
+    await send("POST", `${path}?fieldManager=kube-controller-manager`, pod);
+    await send("PATCH", `${path}/${pod.metadata.name}/status?fieldManager=kubelet`, { status });
+  });
+  await pool.close();
+}

@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import type http from "node:http";
+import https from "node:https";
+import { onTestFinished } from "vitest";
+import type { TestCluster } from "./cluster.ts";
+import { kubeconfigOf, scratchFolder, trusted } from "./kubeconfigs.ts";
+import { recordingServer } from "./loopback.ts";
+
+type Intercept = (request: http.IncomingMessage, response: http.ServerResponse) => boolean;
+
+/** A proxy in front of a real API server, acting as its admin, which a test can make misbehave. */
+export async function faultRelay(cluster: TestCluster) {
+  const agent = new https.Agent({ keepAlive: true, ca: readFileSync(cluster.caFile) });
+  onTestFinished(() => agent.destroy());
+  const streams = new Set<{ url: string; response: http.ServerResponse; upstream: http.IncomingMessage }>();
+  let intercept: Intercept | undefined;
+
+  const server = await recordingServer((request, response) => {
+    if (intercept?.(request, response)) return;
+    const { url = "", method } = request;
+    const headers = {
+      ...request.headers,
+      host: new URL(cluster.server).host,
+      authorization: `Bearer ${cluster.tokens.admin}`,
+    };
+    const forwarded = https.request(cluster.server + url, { method, headers, agent }, (upstream) => {
+      const stream = { url, response, upstream };
+      streams.add(stream);
+      response.writeHead(upstream.statusCode!, upstream.headers).flushHeaders();
+      upstream.on("error", () => response.destroy()).pipe(response);
+      response.on("close", () => streams.delete(stream));
+    });
+    forwarded.on("error", () => response.destroy()).end(server.requests.at(-1)!.body);
+    response.on("close", () => response.writableFinished || forwarded.destroy());
+  });
+
+  const open = (pattern: RegExp) => [...streams].filter(({ url }) => pattern.test(url));
+  return {
+    kubeconfig: scratchFolder().write("config", kubeconfigOf({ cluster: { server: server.url, ...trusted } })),
+    requests: (pattern: RegExp) => server.requests.filter(({ url }) => pattern.test(url)),
+    open,
+    /** Return true for a request that the function has taken over. */
+    intercept: (next?: Intercept) => void (intercept = next),
+    /** The connections stay open, but pass nothing more, not even their end. */
+    stall(pattern: RegExp) {
+      for (const { upstream } of open(pattern)) upstream.unpipe().resume();
+    },
+    cut(pattern: RegExp) {
+      for (const { response } of open(pattern)) response.destroy();
+    },
+  };
+}
