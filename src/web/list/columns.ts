@@ -21,7 +21,7 @@ const ofRow = (name: string, shows: TableColumn["shows"]): TableColumn => ({
   index: -1,
 });
 
-/** kubectl's columns, with the namespace and health after the name. */
+/** kubectl's columns, with health and the namespace after the name. */
 export function tableColumns(columns: Column[], options: { wide: boolean; namespace: boolean }): TableColumn[] {
   const isEvents = columns.some((column) => column.name === "Last Seen");
   const shown = columns.flatMap(({ name, description, format, priority }, index): TableColumn[] => {
@@ -30,7 +30,7 @@ export function tableColumns(columns: Column[], options: { wide: boolean; namesp
     return [{ key: `${index} ${name}`, name, description, shows, index }];
   });
   // An Event's Type is its health.
-  const added = [options.namespace && ofRow("Namespace", "namespace"), !isEvents && ofRow("Health", "health")];
+  const added = [!isEvents && ofRow("Health", "health"), options.namespace && ofRow("Namespace", "namespace")];
   return shown.toSpliced(1, 0, ...added.filter((column) => column !== false));
 }
 
@@ -42,7 +42,7 @@ export function healthText(row: ListRow): string {
 const PADDING = 24;
 const ICON = 20;
 const MAX_WIDTH = { name: 460, namespace: 220, health: 230, subject: 340, cell: 360 };
-const MAX_MESSAGE_WIDTH = 560;
+const MAX_MESSAGE_WIDTH = 440;
 
 /** Close to Inter at 13 px, erring on the wide side. */
 function textWidth(text: string): number {
@@ -63,6 +63,7 @@ const widest = (cell: Cell = "") => cellText(cell, typeof cell === "string" ? 0 
 
 function contentWidth(column: TableColumn, row: ListRow): number {
   if (column.shows === "health") return ICON + textWidth(healthText(row) || HEALTH_WORDS[row.health]);
+  if (row.subject && column.name === "Type") return ICON + textWidth("Warning");
   if (column.shows === "namespace") return textWidth(row.namespace);
   return textWidth(widest(row.cells[column.index])) * (column.shows === "name" ? 1.02 : 1);
 }

@@ -64,6 +64,7 @@ export function LogLines({ lines, pattern, current, wrap, timestamps, following,
       // While lines pour in, the next draw would undo a small scroll before it was seen.
       onWheel={(event) => following && event.deltaY < 0 && event.currentTarget.scrollTop > 0 && onScrollAway()}
     >
+      {lines.length === 0 && <p>{pattern ? "No line matches." : "Nothing has been written to this log."}</p>}
       <div style={{ height, paddingTop: items[0]?.start }}>
         {items.map(({ index, key }) => (
           <div

@@ -32,7 +32,7 @@ export function DeleteAction(props: ObjectProps) {
       <Modal.Root
         opened={opened}
         onClose={close}
-        size={520}
+        size={600}
         yOffset="14vh"
         radius={10}
         transitionProps={{ duration: 0 }}

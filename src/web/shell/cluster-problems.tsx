@@ -9,7 +9,9 @@ import { Notice, RetryButton, State } from "../ui/states.tsx";
 
 const EXPLANATIONS: Record<string, [title: string, advice: string]> = {
   Unreachable: ["The cluster cannot be reached", "Check that it is running, and your network or VPN."],
+  Timeout: ["The cluster did not answer in time", "Check your network or VPN."],
   BadKubeconfig: ["This context cannot be used", "Correct the kubeconfig; it is read again when it changes."],
+  NotFound: ["That context is not in the kubeconfig", "It may have been renamed or removed."],
   CredentialsFailed: ["Your credentials could not be obtained", "Sign in as you would for kubectl, then retry."],
   Unauthorized: ["The cluster refused your credentials", "They may have expired. Renew them, then retry."],
   [CONSOLE_UNREACHABLE.reason]: ["The connection to Quarterdeck is lost", ""],
@@ -29,6 +31,7 @@ export function ClusterProblemPage({ problem }: { problem: Problem }) {
           <pre>{problem.message}</pre>
           {advice && <p>{advice}</p>}
           <RetryButton />
+          {others.length > 0 && <p>Or open another context:</p>}
           {others.length > 0 && (
             <ul className="other-contexts rows" aria-label="Other contexts">
               {others.map((cluster) => (

@@ -14,7 +14,7 @@ import {
   type Icon,
 } from "@tabler/icons-react";
 import { Link, useNavigate, useParams } from "@tanstack/react-router";
-import { useDeferredValue, useMemo, useState } from "react";
+import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Kind } from "../../model/kind.ts";
 import { useCluster } from "../cluster/cluster-context.ts";
 import { groupKinds, type KindGroup } from "../cluster/kind-groups.ts";
@@ -25,6 +25,9 @@ import { toList, toOverview } from "../navigation/links.tsx";
 const MAX_MATCHES = 100;
 /** With more API groups than this, each starts folded. */
 const MAX_OPEN_CUSTOM_GROUPS = 3;
+
+/** So that Nodes and the custom resources are within reach on a laptop's screen. */
+const FOLDED_AT_FIRST = ["Storage", "Access"];
 
 const GROUP_ICONS: Record<string, Icon> = {
   Workloads: IconBox,
@@ -53,6 +56,12 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
   const groups = useMemo(() => groupKinds(filter ? matches.slice(0, MAX_MATCHES) : matches), [matches, filter]);
   const custom = groups.filter((group) => group.section === "custom");
 
+  const list = useRef<HTMLDivElement>(null);
+  const current = useParams({ strict: false, select: ({ resource }) => kinds.byResource(resource ?? "")?.resource });
+  useEffect(() => {
+    if (current) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [current]);
+
   const show = (group: KindGroup) => (
     <Group
       // A filter opens every group, whatever was folded by hand before it.
@@ -60,7 +69,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
       group={group}
       startsOpen={
         Boolean(filter) ||
-        group.section === "everyday" ||
+        (group.section === "everyday" && !FOLDED_AT_FIRST.includes(group.title)) ||
         (group.section === "custom" && custom.length <= MAX_OPEN_CUSTOM_GROUPS)
       }
       onNavigate={onNavigate}
@@ -89,7 +98,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
           if (event.key === "Escape") setTyped("");
         }}
       />
-      <div className="sidebar-groups">
+      <div ref={list} className="sidebar-groups">
         <Link
           {...toOverview()}
           className="sidebar-item sidebar-heading"

@@ -29,7 +29,7 @@ test("a delta reuses the columns and the very rows of the last page", () => {
 
 test.each([
   [{ wide: false, namespace: false }, ["Name", "Health", "Age"]],
-  [{ wide: true, namespace: true }, ["Name", "Namespace", "Health", "Age", "Node"]],
+  [{ wide: true, namespace: true }, ["Name", "Health", "Namespace", "Age", "Node"]],
 ])("the columns for %j are %j", (options, names) => {
   expect(tableColumns(served, options).map(({ name }) => name)).toEqual(names);
 });

@@ -1,6 +1,5 @@
 import type { ContainerStatus, Pod } from "../../../model/object.ts";
 import { ObjectLink } from "../../navigation/links.tsx";
-import { shellWord } from "../../object/kubectl-command.ts";
 import { LongText } from "../../object/long-text.tsx";
 import { Ago } from "../../ui/elapsed.tsx";
 import { HealthLabel } from "../../ui/health.tsx";
@@ -29,7 +28,7 @@ function ContainerCard({ address, container }: Pick<ObjectProps, "address"> & { 
   const { health, reason, message } = containerVerdict(container);
   const { running, terminated } = status?.state ?? {};
   const last = status?.lastState?.terminated;
-  const command = [...(spec.command ?? []), ...(spec.args ?? [])].map(shellWord).join(" ");
+  const command = [...(spec.command ?? []), ...(spec.args ?? [])].join(" ");
   const ports = spec.ports?.map(
     (port) => `${port.containerPort}/${port.protocol}${port.name ? ` (${port.name})` : ""}`,
   );
