@@ -9,6 +9,7 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { App } from "../server/app.ts";
 import { linkWithSecret } from "../server/routes/pages.ts";
 import { buildServer } from "../server/server.ts";
+import { keepHeapSmall } from "./heap-policy.ts";
 
 export interface ServeFlags {
   kubeconfig?: string;
@@ -38,6 +39,7 @@ export async function serve(flags: ServeFlags, program: { version: string; webRo
         "credentials. To reach it from another machine, use an SSH tunnel.",
     );
   }
+  keepHeapSmall();
   const interrupted = new AbortController();
   const stopped = whenAborted(interrupted.signal);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupted.abort());

@@ -38,7 +38,9 @@ export async function openApi(kubeconfig: string, { basePath = "", timing, ...se
   const secret = new LaunchSecret();
   const app = await buildServer(clusters, { webRoot: join(dist, "web"), basePath, secret });
   const origin = await app.listen({ host: "127.0.0.1", port: 0 });
-  onTestFinished(async () => void (await Promise.all([app.close(), clusters.close()])));
+  onTestFinished(async () => {
+    await Promise.all([app.close(), clusters.close()]);
+  });
   return { ...apiClient(origin + basePath, secret.value), secret };
 }
 
@@ -46,7 +48,7 @@ export function apiClient(base: string, token: string) {
   const { origin } = new URL(base);
 
   /** `path` is under /api/v1. A JSON answer is parsed. */
-  async function request(path: string, init: RequestInit & { headers?: Record<string, string> } = {}) {
+  async function request(path: string, init: Omit<RequestInit, "headers"> & { headers?: Record<string, string> } = {}) {
     const headers = { authorization: `Bearer ${token}`, ...init.headers };
     const response = await fetch(`${base}/api/v1/${path}`, { ...init, headers });
     const text = await response.text();

@@ -39,7 +39,7 @@ export async function startConsole({
     token,
     pid: child.pid!,
     stderr: () => stderr,
-    async stop() {
+    async stop(this: void) {
       child.kill();
       await exited;
     },
