@@ -12,6 +12,7 @@ export interface RowQuery {
   labelSelector?: string;
   health?: Health;
   subject?: Subject;
+  where?: (row: Row) => boolean;
   sort?: string;
   order?: "asc" | "desc";
   offset?: number;
@@ -34,9 +35,13 @@ export function queryRows(store: RowStore, scope: Scope, query: RowQuery): RowPa
   return { rows: matching.slice(offset, offset + query.limit), total: matching.length };
 }
 
-function testsOf({ namespaces }: Scope, { search = "", labelSelector = "", health, subject }: RowQuery): RowTest[] {
+function testsOf(
+  { namespaces }: Scope,
+  { search = "", labelSelector = "", health, subject, where }: RowQuery,
+): RowTest[] {
   const tests: RowTest[] = [];
   if (namespaces !== "all") tests.push((row) => namespaces.has(row.namespace));
+  if (where) tests.push(where);
   if (health) tests.push((row) => row.health === health);
   if (subject) tests.push((row) => row.subject !== undefined && isSameSubject(row.subject, subject));
   const requirements = parseSelector(labelSelector);

@@ -2,7 +2,7 @@ import type { TableRow } from "../kube/table.ts";
 import type { Cell, Column } from "../model/cell.ts";
 import type { Health } from "../model/health/verdict.ts";
 import type { Kind } from "../model/kind.ts";
-import type { KindProfile, Subject } from "../model/kinds/profile.ts";
+import type { KindProfile, Share, Subject } from "../model/kinds/profile.ts";
 import { healthOf, profileOf } from "../model/kinds/registry.ts";
 import type { KubeObject } from "../model/object.ts";
 import type { Labels } from "../model/selector.ts";
@@ -20,6 +20,8 @@ export interface Row {
   readonly cells: readonly Cell[];
   readonly labels: Labels;
   readonly ownerUids: readonly string[];
+  /** Empty when no owner is its controller. */
+  readonly controllerUid: string;
   readonly health: Health;
   readonly reason: string;
   readonly message: string;
@@ -38,6 +40,8 @@ export function rowMaker(kind: Kind, columns: readonly Column[], columnPaths: Co
   const profile = profileOf(kind.resource);
   const readCells = cellReader(profile, columns, columnPaths);
   const shared = new Interner();
+  const share: Share = (value) =>
+    typeof value === "string" ? (shared.text(value) as typeof value) : shared.json(value as typeof value & object);
   return ({ cells, object }, nowMs) => {
     const { name, namespace = "", uid = "", creationTimestamp = "", labels, ownerReferences } = object.metadata;
     const { health, reason, message } = healthOf(kind, object);
@@ -50,13 +54,14 @@ export function rowMaker(kind: Kind, columns: readonly Column[], columnPaths: Co
       cells: readCells(cells, object, nowMs).map(shareCell),
       labels: shared.json(labels ?? {}),
       ownerUids: shared.json(ownerReferences?.map((owner) => owner.uid) ?? []),
+      controllerUid: shared.text(ownerReferences?.find((owner) => owner.controller)?.uid ?? ""),
       health,
       reason: shared.text(reason),
       message: shared.text(
         message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH - 1)}…` : message,
       ),
       subject: profile.subject && shared.json(profile.subject(object)),
-      facts: profile.facts?.(object),
+      facts: profile.facts?.(object, share),
     };
   };
 }

@@ -16,6 +16,9 @@ const STRAGGLER_WAIT_MS = 500;
 const MAX_PREVIEW_NAMESPACES = 10;
 const PREVIEW = { byNamespace: true, lingerMs: 5000 };
 
+/** For a cache's first page, or for all of it. */
+export type Wait = "first" | "whole";
+
 export interface InquiryOptions {
   cluster: string | undefined;
   /** Ends the inquiry: whatever it waits for is given up, and whatever it holds is released. */
@@ -90,11 +93,7 @@ export class Inquiry {
    * The rows of a kind that the user may see, in the given namespaces or in all. Resolves with the first page, or
    * with `whole` once there are no more to come. Throws when there is nothing to show but an error.
    */
-  async rows(
-    resource: string,
-    namespaces: readonly string[] = [],
-    wait: "first" | "whole" = "first",
-  ): Promise<ScopedRows> {
+  async rows(resource: string, namespaces: readonly string[] = [], wait: Wait = "first"): Promise<ScopedRows> {
     const kind = await this.kind(resource);
     if (!kind.verbs.includes("list")) throw new StatusError(405, "MethodNotAllowed", `${resource} cannot be listed.`);
     const scope = await this.gate.scope(kind, namespaces, async () => (await this.namespaceNames()) ?? []);
@@ -107,11 +106,17 @@ export class Inquiry {
     return isLoading() && isNarrow ? this.#firstRows(kind, scope, PREVIEW) : rows;
   }
 
+  /** For a part that an answer can do without: undefined where the user may not list the kind. */
+  rowsIfAllowed(resource: string, namespaces?: readonly string[], wait?: Wait): Promise<ScopedRows | undefined> {
+    return this.rows(resource, namespaces, wait).catch((error: unknown) =>
+      hasCode(error, 403) ? undefined : Promise.reject(error),
+    );
+  }
+
   /** Undefined when the user may not list namespaces. */
   namespaceNames(): Promise<string[] | undefined> {
-    this.#namespaceNames ??= this.rows("namespaces", [], "whole").then(
-      (rows) => rows.all().map(({ name }) => name),
-      (error: unknown) => (hasCode(error, 403) ? undefined : Promise.reject(error)),
+    this.#namespaceNames ??= this.rowsIfAllowed("namespaces", [], "whole").then((rows) =>
+      rows?.all().map(({ name }) => name),
     );
     return this.#namespaceNames;
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HealthSchema, NamespacesSchema, ProblemSchema, ResourceNameSchema } from "./common.ts";
+import { PodSelectionSchema } from "./pod-selection.ts";
 
 export const MAX_WINDOW_ROWS = 500;
 
@@ -57,6 +58,10 @@ export const ListQuerySchema = ListFilterSchema.extend({
   namespaces: NamespacesSchema.optional(),
   /** Only rows that speak of this object: its events. */
   subject: SubjectSchema.optional(),
+  /** What a workload controls; its pods at any remove; or, of events, its own and its pods'. */
+  controlledBy: PodSelectionSchema.shape.controlledBy,
+  /** Only the pods on this node. */
+  node: PodSelectionSchema.shape.node,
   offset: z.int().min(0).optional(),
   limit: z.int().min(0).max(MAX_WINDOW_ROWS),
 });

@@ -4,49 +4,39 @@
  */
 import { z } from "zod";
 import type { Problem } from "../model/errors.ts";
-import type { ClusterInfo, Kinds, NamespaceChoices } from "./cluster.ts";
-import { ClusterNameSchema, NamespacesSchema, ObjectAddressSchema } from "./common.ts";
-import { ListQuerySchema, type ListPage, type ListRow } from "./list.ts";
-import { LogQuerySchema, type LogBatch } from "./logs.ts";
-import type { ObjectDetail, OwnedObjects } from "./object.ts";
-import type { Overview } from "./overview.ts";
+import { ClusterNameSchema } from "./common.ts";
+import { BROWSING_TOPICS, type BrowsingTopicData } from "./topics/browsing.ts";
+import { INSPECTION_TOPICS, type InspectionTopicData } from "./topics/inspection.ts";
+import { METRICS_TOPICS, type MetricsTopicData } from "./topics/metrics.ts";
+import { OPERATION_TOPICS, type OperationTopicData } from "./topics/operation.ts";
+import { STREAM_TOPICS, type StreamTopicData } from "./topics/stream.ts";
 
-const topic = <Name extends string, Params extends z.ZodType>(name: Name, params: Params) =>
-  z.object({ topic: z.literal(name), params, cluster: ClusterNameSchema.optional() });
+export type { ListDelta } from "./topics/browsing.ts";
 
-export const SubscriptionSchema = z.discriminatedUnion("topic", [
-  topic("cluster", z.object({})),
-  topic("kinds", z.object({})),
-  topic("namespaces", z.object({})),
-  topic("overview", z.object({ namespaces: NamespacesSchema.optional() })),
-  topic("list", ListQuerySchema),
-  topic("object", ObjectAddressSchema),
-  topic("owned", ObjectAddressSchema.extend({ uid: z.string().max(128) })),
-  topic("logs", LogQuerySchema),
-]);
+/** The schema of each topic's params. */
+export const TOPICS = {
+  ...BROWSING_TOPICS,
+  ...INSPECTION_TOPICS,
+  ...METRICS_TOPICS,
+  ...OPERATION_TOPICS,
+  ...STREAM_TOPICS,
+};
+export type Topic = keyof typeof TOPICS;
+export type TopicParams<Name extends Topic> = z.infer<(typeof TOPICS)[Name]>;
+export type TopicData = BrowsingTopicData &
+  InspectionTopicData &
+  MetricsTopicData &
+  OperationTopicData &
+  StreamTopicData;
+
+export const SubscriptionSchema = z
+  .object({ topic: z.enum(Object.keys(TOPICS) as Topic[]), params: z.unknown(), cluster: ClusterNameSchema.optional() })
+  .transform((subscription, context) => {
+    const params = TOPICS[subscription.topic].safeParse(subscription.params);
+    for (const { path, message } of params.error?.issues ?? []) context.addIssue({ code: "custom", path, message });
+    return { ...subscription, params: params.data as TopicParams<Topic> };
+  });
 export type Subscription = z.infer<typeof SubscriptionSchema>;
-export type Topic = Subscription["topic"];
-export type TopicParams<Name extends Topic> = Extract<Subscription, { topic: Name }>["params"];
-
-/** A page less what the tab already has from the last data under this id. */
-export interface ListDelta extends Omit<ListPage, "columns" | "rows"> {
-  /** Absent when they are unchanged. */
-  columns?: ListPage["columns"];
-  /** A number stands for the row that had this index in the last data. */
-  rows: (ListRow | number)[];
-}
-
-export interface TopicData {
-  cluster: ClusterInfo;
-  kinds: Kinds;
-  namespaces: NamespaceChoices;
-  overview: Overview;
-  list: ListDelta;
-  object: ObjectDetail;
-  owned: OwnedObjects;
-  /** Unlike the others, each batch adds to the ones before it. */
-  logs: LogBatch;
-}
 
 const IdSchema = z.int().min(0);
 

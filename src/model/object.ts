@@ -17,6 +17,7 @@ export interface KubeObject {
 
 export type Stored<T> = Omit<Wire<T>, "metadata"> & { metadata: ObjectMeta };
 
+export type ConfigMap = Stored<k8s.V1ConfigMap>;
 export type Container = Wire<k8s.V1Container>;
 export type ContainerStatus = Wire<k8s.V1ContainerStatus>;
 export type CronJob = Stored<k8s.V1CronJob>;
@@ -31,6 +32,8 @@ export type PersistentVolume = Stored<k8s.V1PersistentVolume>;
 export type PersistentVolumeClaim = Stored<k8s.V1PersistentVolumeClaim>;
 export type Pod = Stored<k8s.V1Pod>;
 export type PodDisruptionBudget = Stored<k8s.V1PodDisruptionBudget>;
+export type PodTemplate = Wire<k8s.V1PodTemplateSpec>;
+export type ReplicationController = Stored<k8s.V1ReplicationController>;
 export type ReplicaSet = Stored<k8s.V1ReplicaSet>;
 export type Secret = Stored<k8s.V1Secret>;
 export type Service = Stored<k8s.V1Service>;

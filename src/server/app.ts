@@ -9,6 +9,8 @@ declare module "fastify" {
     public?: boolean;
     /** Not a GET, but it changes nothing in a cluster, so `--read-only` lets it through. */
     changesNothing?: boolean;
+    /** A GET, such as a terminal's socket, that `--read-only` must refuse all the same. */
+    changesThings?: boolean;
   }
 }
 

@@ -52,7 +52,7 @@ export function addGuards(app: App, { secret, readOnly }: { secret: LaunchSecret
       throw new StatusError(401, "LaunchSecretRequired", message);
     }
     const isRead = request.method === "GET" || request.method === "HEAD" || config.changesNothing;
-    if (readOnly && !isRead) throw new StatusError(403, "ReadOnly", READ_ONLY_REFUSAL);
+    if (readOnly && (!isRead || config.changesThings)) throw new StatusError(403, "ReadOnly", READ_ONLY_REFUSAL);
     countInFlight(reply);
   });
 }

@@ -13,8 +13,13 @@ import { serveLiveConnection } from "./live-socket.ts";
 import { describeRoutes } from "./openapi.ts";
 import { sendProblem } from "./problems.ts";
 import { addClusterRoutes } from "./routes/cluster.ts";
+import { addDashboardRoutes } from "./routes/dashboard.ts";
+import { addDeployRoutes } from "./routes/deploy.ts";
+import { addMetricsRoutes } from "./routes/metrics.ts";
+import { addOperationsRoutes } from "./routes/operations.ts";
 import { addPageRoutes, type PageOptions } from "./routes/pages.ts";
 import { addResourceRoutes } from "./routes/resources.ts";
+import { addStreamsRoutes } from "./routes/streams.ts";
 
 const MAX_BODY_BYTES = 1024 * 1024;
 
@@ -64,6 +69,11 @@ export async function buildServer(clusters: Clusters, options: PageOptions): Pro
   const addApi = async (api: App) => {
     addClusterRoutes(api, inquire, clusters);
     addResourceRoutes(api, inquire);
+    addDashboardRoutes(api, inquire);
+    addDeployRoutes(api, inquire);
+    addMetricsRoutes(api, inquire);
+    addOperationsRoutes(api, inquire);
+    addStreamsRoutes(api, inquire);
     api.get("/openapi.json", { schema: { summary: "This document", response: { 200: z.unknown() } } }, () =>
       app.swagger(),
     );

@@ -15,6 +15,26 @@ const pages = [
   createRoute({ getParentRoute, path: "/resources/$resource", component: ListPage }),
   createRoute({ getParentRoute, path: "/resources/$resource/$name", component: ObjectPage }),
   createRoute({ getParentRoute, path: "/resources/$resource/$namespace/$name", component: ObjectPage }),
+  createRoute({
+    getParentRoute,
+    path: "/workloads",
+    component: lazyRouteComponent(() => import("./workloads/workloads-page.tsx"), "WorkloadsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/deploy",
+    component: lazyRouteComponent(() => import("./deploy/deploy-page.tsx"), "DeployPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/port-forwards",
+    component: lazyRouteComponent(() => import("./port-forwards/port-forwards-page.tsx"), "PortForwardsPage"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/logs",
+    component: lazyRouteComponent(() => import("./logs/selector-logs-page.tsx"), "SelectorLogsPage"),
+  }),
 ] as const;
 const routeTree = root.addChildren(pages);
 

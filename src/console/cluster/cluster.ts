@@ -19,6 +19,7 @@ export class Cluster {
   /** By the object's path. */
   readonly objectWatches = new Leases<{ changes: Listeners; stop(): void }>();
   readonly #discoveryWatch = new Leases<{ stop(): void }>();
+  readonly #attached = new Map<unknown, { stop(): void }>();
   readonly #lingerMs: number;
 
   constructor(context: ResolvedContext, { namespaces, timing }: ConsoleSettings) {
@@ -38,6 +39,13 @@ export class Cluster {
     return this.#discoveryWatch.acquire("", start, this.#lingerMs);
   }
 
+  /** A feature's state for this cluster: made on first use, and stopped when the cluster is disconnected. */
+  attached<State extends { stop(): void }>(Feature: new (cluster: Cluster) => State): State {
+    const state = (this.#attached.get(Feature) as State | undefined) ?? new Feature(this);
+    this.#attached.set(Feature, state);
+    return state;
+  }
+
   /** Asks everything again now, without waiting out any backoff. */
   retry(): void {
     this.client.retry();
@@ -46,6 +54,7 @@ export class Cluster {
   }
 
   async close(): Promise<void> {
+    for (const state of this.#attached.values()) state.stop();
     this.objectWatches.stopAll();
     this.#discoveryWatch.stopAll();
     this.caches.stop();

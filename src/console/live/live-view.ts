@@ -5,7 +5,8 @@ import { stringifyJson } from "../../model/json.ts";
 import type { Clusters } from "../cluster/clusters.ts";
 import { Inquiry } from "../inquiry.ts";
 import { listDeltaEncoder } from "./list-delta.ts";
-import { readerOf, type TopicReader } from "./topics.ts";
+import type { TopicReader } from "./topic-reader.ts";
+import { readerOf } from "./topics.ts";
 
 export type Update = { type: "data"; data: object } | { type: "error"; problem: Problem };
 

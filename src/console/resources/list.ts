@@ -1,20 +1,25 @@
 import type { Row } from "../../cache/row.ts";
-import type { ScopedRows } from "../../cache/scoped-rows.ts";
+import { leastFresh, type ScopedRows } from "../../cache/scoped-rows.ts";
 import type { ListPage, ListQuery, ListRow, PrintedListPage } from "../../contract/list.ts";
 import { cellText } from "../../model/cell.ts";
 import { compareNatural } from "../../model/natural-order.ts";
-import type { Inquiry } from "../inquiry.ts";
+import type { Inquiry, Wait } from "../inquiry.ts";
+import { relationOf } from "./related-rows.ts";
 
-export async function listResources(inquiry: Inquiry, query: ListQuery, wait?: "first" | "whole"): Promise<ListPage> {
-  const cached = await inquiry.rows(query.resource, query.namespaces, wait);
-  const { rows, total } = cached.query(query);
+export async function listResources(inquiry: Inquiry, query: ListQuery, wait?: Wait): Promise<ListPage> {
+  const [cached, { where, sources }] = await Promise.all([
+    inquiry.rows(query.resource, query.namespaces, wait),
+    relationOf(inquiry, query),
+  ]);
+  const caches = [cached, ...sources];
+  const { rows, total } = cached.query({ ...query, where });
   return {
     columns: [...cached.columns],
     rows: rows.map(toListRow),
     offset: query.offset ?? 0,
     total,
-    synced: isSynced(cached),
-    ...cached.status,
+    synced: caches.every(isSynced),
+    ...(leastFresh(caches.map(({ status }) => status)) ?? cached.status),
     visibleNamespaces: visibleNamespaces(cached),
     deniedNamespaces: [...cached.scope.deniedNamespaces],
   };

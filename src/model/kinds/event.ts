@@ -13,9 +13,22 @@ interface EitherEvent extends Omit<Event, "involvedObject"> {
 }
 
 export interface EventFacts {
+  type: string;
   reason: string;
+  message: string;
   count: number;
+  firstSeenMs: number;
   lastSeenMs: number;
+  /** The part of its subject that it is about, such as one container. */
+  fieldPath: string;
+  sourceComponent: string;
+  sourceHost: string;
+}
+
+const SOUNDS_LIKE_WARNING = /failed|err|exceeded|invalid|unhealthy|mismatch|insufficient|conflict|outof|nil/i;
+
+function typeOf({ type, reason = "" }: EitherEvent): string {
+  return type || (SOUNDS_LIKE_WARNING.test(reason) ? "Warning" : "Normal");
 }
 
 function firstSeen(event: EitherEvent): string | undefined {
@@ -28,7 +41,7 @@ function lastSeen(event: EitherEvent): string | undefined {
 
 export const eventProfile: KindProfile<EitherEvent, EventFacts> = {
   resource: "events",
-  health: (event) => (event.type === "Warning" ? failing("Warning", event.message ?? event.note) : ok("Normal")),
+  health: (event) => (typeOf(event) === "Warning" ? failing("Warning", event.message ?? event.note) : ok("Normal")),
   instant: (event, column) =>
     column === "Last Seen" ? lastSeen(event) : column === "First Seen" ? firstSeen(event) : undefined,
   subject(event) {
@@ -42,8 +55,14 @@ export const eventProfile: KindProfile<EitherEvent, EventFacts> = {
     // The kubelet puts a node's name where its UID belongs.
     return { group: groupOf(apiVersion), kind, namespace, name, uid: uid === name ? "" : uid };
   },
-  facts: (event) => ({
-    reason: event.reason ?? "",
+  facts: (event, share) => ({
+    type: share(typeOf(event)),
+    reason: share(event.reason ?? ""),
+    message: share(event.message ?? event.note ?? ""),
+    fieldPath: share((event.involvedObject ?? event.regarding)?.fieldPath ?? ""),
+    sourceComponent: share(event.source?.component || event.reportingComponent || ""),
+    sourceHost: share(event.source?.host || event.reportingInstance || ""),
+    firstSeenMs: Date.parse(firstSeen(event) ?? "") || 0,
     count: event.series?.count ?? event.count ?? event.deprecatedCount ?? 1,
     lastSeenMs: Date.parse(lastSeen(event) ?? "") || 0,
   }),

@@ -1,11 +1,17 @@
 import { conditionsOf, findCondition } from "../health/conditions.ts";
 import { failing, ok, progressing } from "../health/verdict.ts";
 import type { Node } from "../object.ts";
+import { amountsOf, type Amounts } from "../workloads/pod-resources.ts";
 import type { KindProfile } from "./profile.ts";
 
 const TROUBLES = new Set(["MemoryPressure", "DiskPressure", "PIDPressure", "NetworkUnavailable"]);
 
-export const nodeProfile: KindProfile<Node> = {
+/** What pods may use of a node. An old or virtual kubelet reports only its capacity. */
+export function allocatableOf({ status }: Node): Amounts {
+  return amountsOf(Object.keys(status?.allocatable ?? {}).length > 0 ? status?.allocatable : status?.capacity);
+}
+
+export const nodeProfile: KindProfile<Node, { allocatable: Amounts }> = {
   resource: "nodes",
   health(node) {
     const ready = findCondition(node, "Ready");
@@ -15,6 +21,7 @@ export const nodeProfile: KindProfile<Node> = {
     if (trouble) return failing(trouble.type, trouble.message);
     return ok(node.spec?.unschedulable ? "Cordoned" : "");
   },
+  facts: (node, share) => ({ allocatable: share(allocatableOf(node)) }),
   // A node owns the mirrors of its static pods.
   owns: ["pods"],
 };

@@ -1,18 +1,47 @@
 import { findCondition } from "../health/conditions.ts";
 import { failing, ok, progressing, unknown, type Verdict } from "../health/verdict.ts";
 import type { ContainerStatus, Pod } from "../object.ts";
-import type { KindProfile } from "./profile.ts";
+import { podResources, type PodResources } from "../workloads/pod-resources.ts";
+import type { KindProfile, Share } from "./profile.ts";
 
 const STARTING = new Set(["", "ContainerCreating", "PodInitializing"]);
 /** A pod whose readiness went this long after its containers started had been ready, and lost it. */
 const READINESS_SETTLES_MS = 5000;
 
-export const podProfile: KindProfile<Pod> = {
+export interface PodFacts {
+  phase: string;
+  /** Its Ready condition is False. */
+  unready: boolean;
+  nodeName: string;
+  podIP: string;
+  /** Empty until a node has taken it. */
+  startTime: string;
+  /** Those of `spec.containers`. */
+  containers: readonly { name: string; restartCount: number }[];
+  resources: PodResources;
+}
+
+export const podProfile: KindProfile<Pod, PodFacts> = {
   resource: "pods",
   health: podHealth,
   instant: (pod, column) => (column === "Restarts" ? lastRestart(pod) : undefined),
+  facts: podFacts,
   owns: [],
 };
+
+function podFacts(pod: Pod, share: Share): PodFacts {
+  const { phase = "", podIP = "", startTime = "", containerStatuses = [] } = pod.status ?? {};
+  const restartsOf = (name: string) => containerStatuses.find((status) => status.name === name)?.restartCount ?? 0;
+  return {
+    phase: share(phase),
+    unready: findCondition(pod, "Ready", "False") !== undefined,
+    nodeName: share(pod.spec?.nodeName ?? ""),
+    podIP: share(podIP),
+    startTime: share(startTime),
+    containers: share((pod.spec?.containers ?? []).map(({ name }) => ({ name, restartCount: restartsOf(name) }))),
+    resources: share(podResources(pod)),
+  };
+}
 
 function podHealth(pod: Pod): Verdict {
   const { phase, reason, message, initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};

@@ -10,6 +10,9 @@ export interface Subject {
   uid: string;
 }
 
+/** Gives equal values one copy in memory. */
+export type Share = <Value extends string | object>(value: Value) => Value;
+
 /** What we know about one kind beyond what the API server says. Every kind works without one. */
 export interface KindProfile<Full extends KubeObject = KubeObject, Facts = unknown> {
   resource: string;
@@ -21,7 +24,7 @@ export interface KindProfile<Full extends KubeObject = KubeObject, Facts = unkno
   instant?(object: Full, column: string): string | undefined;
   subject?(object: Full): Subject;
   /** What a row keeps of the object, for answers that need more than its cells. */
-  facts?(object: Full): Facts;
+  facts?(object: Full, share: Share): Facts;
   /** The resources that it owns directly. Without this, they are searched for among the likely ones. */
   owns?: string[];
 }

@@ -1,6 +1,7 @@
 import { findCondition, unobservedChange } from "../health/conditions.ts";
 import { failing, ok, progressing, type Verdict } from "../health/verdict.ts";
-import type { DaemonSet, Deployment, KubeObject, ReplicaSet, StatefulSet } from "../object.ts";
+import type { DaemonSet, Deployment, KubeObject, ReplicaSet, ReplicationController, StatefulSet } from "../object.ts";
+import { templateFacts, type WorkloadFacts } from "../workloads/facts.ts";
 import type { KindProfile } from "./profile.ts";
 
 const readyCount = (ready: number, desired: number) => `${ready} of ${desired} ready`;
@@ -64,15 +65,42 @@ function daemonSetHealth(set: DaemonSet): Verdict {
   return byReadiness(numberReady, desired);
 }
 
+function replicaFacts({ spec, status }: Deployment | ReplicaSet | StatefulSet): WorkloadFacts {
+  return {
+    current: status?.replicas ?? 0,
+    desired: spec?.replicas ?? 1,
+    ...templateFacts(spec?.template, spec?.selector.matchLabels),
+  };
+}
+
+function replicationControllerFacts({ spec, status }: ReplicationController): WorkloadFacts {
+  return {
+    current: status?.replicas ?? 0,
+    desired: spec?.replicas ?? 1,
+    ...templateFacts(spec?.template, spec?.selector),
+  };
+}
+
+function daemonSetFacts({ spec, status }: DaemonSet): WorkloadFacts {
+  const { currentNumberScheduled: current = 0, desiredNumberScheduled: desired = 0 } = status ?? {};
+  return { current, desired, ...templateFacts(spec?.template, spec?.selector.matchLabels) };
+}
+
 export const workloadProfiles: KindProfile[] = [
-  { resource: "deployments.apps", health: deploymentHealth, owns: ["replicasets.apps"] },
-  { resource: "replicasets.apps", health: replicaSetHealth, owns: ["pods"] },
-  { resource: "replicationcontrollers", health: replicaSetHealth, owns: ["pods"] },
+  { resource: "deployments.apps", health: deploymentHealth, facts: replicaFacts, owns: ["replicasets.apps"] },
+  { resource: "replicasets.apps", health: replicaSetHealth, facts: replicaFacts, owns: ["pods"] },
+  { resource: "replicationcontrollers", health: replicaSetHealth, facts: replicationControllerFacts, owns: ["pods"] },
   {
     resource: "statefulsets.apps",
     health: statefulSetHealth,
+    facts: replicaFacts,
     owns: ["pods", "persistentvolumeclaims", "controllerrevisions.apps"],
   },
-  { resource: "daemonsets.apps", health: daemonSetHealth, owns: ["pods", "controllerrevisions.apps"] },
+  {
+    resource: "daemonsets.apps",
+    health: daemonSetHealth,
+    facts: daemonSetFacts,
+    owns: ["pods", "controllerrevisions.apps"],
+  },
   { resource: "controllerrevisions.apps", metadataOnly: true, owns: [] },
 ];

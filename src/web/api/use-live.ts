@@ -62,7 +62,13 @@ export function useLive<Name extends Exclude<Topic, "list" | "logs">>(topic: Nam
 
 /** Follows a window of a list. Scrolling, sorting and filtering keep the rows on screen until the next ones come. */
 export function useLiveList(query: ListQuery): Live<ListPage> {
-  const live = useLiveFold("list", query, applyListDelta, [query.resource, query.namespaces, query.subject]);
+  const live = useLiveFold("list", query, applyListDelta, [
+    query.resource,
+    query.namespaces,
+    query.subject,
+    query.controlledBy,
+    query.node,
+  ]);
   const problem = live.problem ?? (live.data?.freshness === "stale" ? live.data.problem : undefined);
   return { data: live.data, problem };
 }

@@ -1,0 +1,27 @@
+import type { Row } from "../../cache/row.ts";
+import type { ScopedRows } from "../../cache/scoped-rows.ts";
+import type { ListQuery } from "../../contract/list.ts";
+import { badRequest } from "../../model/errors.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { selectPods } from "../workloads/members.ts";
+
+export interface Relation {
+  where?: (row: Row) => boolean;
+  /** The other caches that deciding it took. */
+  sources: ScopedRows[];
+}
+
+/** The part of a list's query that depends on other objects: a workload's or a node's pods, and a workload's events. */
+export async function relationOf(
+  inquiry: Inquiry,
+  { resource, namespaces, controlledBy, node }: ListQuery,
+): Promise<Relation> {
+  if (!controlledBy && node === undefined) return { sources: [] };
+  if (resource === "pods" || (resource === "events" && controlledBy)) {
+    const { rows, sources } = await selectPods(inquiry, { namespaces, controlledBy, node });
+    const uids = new Set([controlledBy?.uid, ...rows.map(({ uid }) => uid)].filter(Boolean));
+    return { sources, where: (row) => uids.has(row.subject?.uid ?? row.uid) };
+  }
+  if (!controlledBy || node !== undefined) throw badRequest("Only pods can be listed by node.");
+  return { sources: [], where: (row) => row.controllerUid === controlledBy.uid };
+}

@@ -1,0 +1,73 @@
+import { factsOf, type Row } from "../../cache/row.ts";
+import type { ScopedRows } from "../../cache/scoped-rows.ts";
+import type { PodSelection } from "../../contract/pod-selection.ts";
+import { podProfile } from "../../model/kinds/pod.ts";
+import { matchesSelector, parseSelector } from "../../model/selector.ts";
+import type { WorkloadResource } from "../../model/workloads/facts.ts";
+import type { Inquiry, Wait } from "../inquiry.ts";
+
+/** These control their pods through objects of another kind. */
+const GO_BETWEEN: Partial<Record<WorkloadResource, WorkloadResource>> = {
+  "deployments.apps": "replicasets.apps",
+  "cronjobs.batch": "jobs.batch",
+};
+
+export interface Members {
+  pods: ScopedRows;
+  /** Every cache that was read, for telling whether the answer is whole and current. */
+  sources: ScopedRows[];
+  podsOf(workloadUid: string): Row[];
+}
+
+/** Which pods belong to which workloads of a kind: by their controlling owner, since selectors may overlap. */
+export async function readMembers(
+  inquiry: Inquiry,
+  resource: WorkloadResource,
+  namespaces: readonly string[] | undefined,
+  wait?: Wait,
+): Promise<Members> {
+  const goBetween = GO_BETWEEN[resource];
+  const [pods, between] = await Promise.all([
+    inquiry.rows("pods", namespaces, wait),
+    goBetween && inquiry.rows(goBetween, namespaces, wait),
+  ]);
+  const podsBy = groupRows(pods.all(), (row) => row.controllerUid);
+  const betweenBy = between && groupRows(between.all(), (row) => row.controllerUid);
+  return {
+    pods,
+    sources: between ? [pods, between] : [pods],
+    podsOf: (uid) => (betweenBy ? betweenBy(uid).flatMap((row) => podsBy(row.uid)) : podsBy(uid)),
+  };
+}
+
+export interface SelectedPods {
+  pods: ScopedRows;
+  sources: ScopedRows[];
+  /** In no particular order. */
+  rows: Row[];
+}
+
+export async function selectPods(inquiry: Inquiry, selection: PodSelection, wait?: Wait): Promise<SelectedPods> {
+  const { namespaces, controlledBy, node, labelSelector = "" } = selection;
+  const requirements = parseSelector(labelSelector);
+  const members = controlledBy && (await readMembers(inquiry, controlledBy.resource, namespaces, wait));
+  const pods = members?.pods ?? (await inquiry.rows("pods", namespaces, wait));
+  const rows = (members?.podsOf(controlledBy?.uid ?? "") ?? pods.all()).filter(
+    (row) =>
+      (node === undefined || factsOf(podProfile, row).nodeName === node) && matchesSelector(requirements, row.labels),
+  );
+  return { pods, sources: members?.sources ?? [pods], rows };
+}
+
+/** Rows with an empty key are left out. */
+export function groupRows(rows: Row[], keyOf: (row: Row) => string | undefined): (key: string) => Row[] {
+  const groups = new Map<string, Row[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!key) continue;
+    const group = groups.get(key);
+    if (group) group.push(row);
+    else groups.set(key, [row]);
+  }
+  return (key) => groups.get(key) ?? [];
+}

@@ -1,0 +1,3 @@
+export const INSPECTION_TOPICS = {};
+
+export interface InspectionTopicData {}

@@ -1,0 +1,3 @@
+export const METRICS_TOPICS = {};
+
+export interface MetricsTopicData {}

@@ -1,0 +1,3 @@
+export const OPERATION_TOPICS = {};
+
+export interface OperationTopicData {}

@@ -1,0 +1,3 @@
+export const STREAM_TOPICS = {};
+
+export interface StreamTopicData {}

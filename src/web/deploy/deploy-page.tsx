@@ -1,0 +1,1 @@
+export { PageNotFound as DeployPage } from "../ui/states.tsx";

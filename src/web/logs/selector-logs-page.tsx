@@ -1,0 +1,1 @@
+export { PageNotFound as SelectorLogsPage } from "../ui/states.tsx";

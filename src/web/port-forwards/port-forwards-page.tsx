@@ -1,0 +1,1 @@
+export { PageNotFound as PortForwardsPage } from "../ui/states.tsx";

@@ -1,0 +1,1 @@
+export { PageNotFound as WorkloadsPage } from "../ui/states.tsx";
