@@ -10,16 +10,28 @@ export interface ObjectProps {
   object: KubeObject;
 }
 
+export interface ObjectTab {
+  id: string;
+  label: string;
+  /** A single key that opens this tab from a list's row. */
+  key?: string;
+  Content: ComponentType<ObjectProps>;
+}
+
 /** What the pages know about one kind or family, beyond what they show for all. */
 export interface KindView {
   applies: (kind: Kind) => boolean;
+  /** Where its parts go among those of the other views of a kind: lower comes first. 50 when absent. */
+  order?: number;
   /** Columns whose cells name another object: the column's name, and that object's resource. */
   columnLinks?: Record<string, string>;
   /** Sections of the object's first tab, under its summary. */
   panels?: ComponentType<ObjectProps>[];
-  tabs?: { id: string; label: string; Content: ComponentType<ObjectProps> }[];
+  tabs?: ObjectTab[];
   /** Buttons in the page's header. */
   actions?: ComponentType<ObjectProps>[];
+  /** Items of the header's "More" menu. Each renders a `MenuAction`, or nothing. */
+  menuActions?: ComponentType<ObjectProps>[];
   /** The server masks this kind's values, so its page offers to reveal them. */
   masked?: boolean;
 }

@@ -1,7 +1,7 @@
 import "./object.css";
 import { IconEye, IconEyeOff, IconMapOff, IconTrash } from "@tabler/icons-react";
 import { useParams } from "@tanstack/react-router";
-import { lazy, useState } from "react";
+import { useState } from "react";
 import type { ObjectAddress } from "../../contract/common.ts";
 import type { ObjectDetail } from "../../contract/object.ts";
 import type { Problem } from "../../model/errors.ts";
@@ -13,6 +13,7 @@ import { WithKind } from "../cluster/with-kind.tsx";
 import { viewOf } from "../kinds/registry.ts";
 import { ListLink, ObjectLink } from "../navigation/links.tsx";
 import { useSearch } from "../navigation/use-search.ts";
+import { ActionMenu } from "../operations/action-menu.tsx";
 import { ActionButton, CopyButton } from "../ui/controls.tsx";
 import { ErrorBoundary } from "../ui/error-boundary.tsx";
 import { HealthLabel } from "../ui/health.tsx";
@@ -21,8 +22,6 @@ import { Loading, Notice, ProblemState, StaleNotice, State } from "../ui/states.
 import { DeleteAction } from "./delete-action.tsx";
 import { SummaryTab } from "./summary-tab.tsx";
 import { useReveal } from "./use-reveal.ts";
-
-const YAML_TAB = { id: "yaml", label: "YAML", Content: lazy(() => import("./yaml-tab.tsx")) };
 
 export function ObjectPage() {
   const { resource, namespace, name = "" } = useParams({ strict: false });
@@ -91,7 +90,7 @@ function Detail({ kind, address, detail, problem }: Target & { detail: ObjectDet
   const view = viewOf(kind);
   const reveal = useReveal(address, detail.object);
   const props = { kind, address, object: reveal.object };
-  const tabs = [...view.tabs, YAML_TAB];
+  const { tabs } = view;
   const { tab: asked } = useSearch();
   const tab = tabs.find(({ id }) => id === asked);
   const { health, reason } = detail.verdict;
@@ -124,6 +123,7 @@ function Detail({ kind, address, detail, problem }: Target & { detail: ObjectDet
               <Action {...props} />
             </ErrorBoundary>
           ))}
+          {view.menuActions.length > 0 && <ActionMenu items={view.menuActions} target={props} />}
           {kind.verbs.includes("delete") && <DeleteAction {...props} />}
         </>
       }

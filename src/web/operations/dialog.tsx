@@ -1,0 +1,103 @@
+import "./dialog.css";
+import { Button, Group, Modal } from "@mantine/core";
+import { Suspense, type ReactNode } from "react";
+import type { ObjectProps } from "../kinds/kind-view.ts";
+import { useClusterName } from "../navigation/use-search.ts";
+import { CopyButton } from "../ui/controls.tsx";
+import { ErrorBoundary } from "../ui/error-boundary.tsx";
+
+export type DialogProps = ObjectProps & { onClose: () => void };
+
+/** Open for as long as it is rendered. Its content may be lazy, and brings the `Modal.Title`. */
+export function DialogFrame({ onClose, children }: { onClose: () => void; children: ReactNode }) {
+  return (
+    <Suspense>
+      <Modal.Root opened onClose={onClose} size={640} yOffset="12vh" radius={10} transitionProps={{ duration: 0 }}>
+        <Modal.Overlay opacity={0.7} />
+        <Modal.Content>
+          <Modal.Body p="lg">
+            <ErrorBoundary resetKey="">{children}</ErrorBoundary>
+          </Modal.Body>
+        </Modal.Content>
+      </Modal.Root>
+    </Suspense>
+  );
+}
+
+interface ConfirmationProps {
+  title: string;
+  /** What kubectl would be told. */
+  command?: string;
+  /** The label of the button that goes ahead. */
+  confirm: string;
+  /** A red button, and the focus starts on Cancel. */
+  destructive?: boolean;
+  disabled?: boolean;
+  /** As `useMutation` gives it. */
+  state: { isPending: boolean; error: Error | null };
+  onConfirm: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** The content of an operation's dialog: what will happen, the same in kubectl's words, and why it failed if it did. */
+export function Confirmation(props: ConfirmationProps) {
+  const { title, command, confirm, destructive, disabled, state, onConfirm, onClose, children } = props;
+  return (
+    <form
+      className="dialog"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!disabled && !state.isPending) onConfirm();
+      }}
+    >
+      <Modal.Title fz={15} fw={600}>
+        {title}
+      </Modal.Title>
+      {children}
+      {command && <Command text={command} />}
+      {state.error && (
+        <p role="alert" className="dialog-error">
+          {state.error.message}
+        </p>
+      )}
+      <Group justify="flex-end" gap={8}>
+        <Button data-autofocus={destructive || undefined} onClick={onClose}>
+          Cancel
+        </Button>
+        <Button
+          type="submit"
+          variant="filled"
+          color={destructive ? "red" : undefined}
+          disabled={disabled}
+          loading={state.isPending}
+        >
+          {confirm}
+        </Button>
+      </Group>
+    </form>
+  );
+}
+
+export function Command({ text }: { text: string }) {
+  return (
+    <div className="dialog-command">
+      <code tabIndex={0}>{text}</code>
+      <CopyButton text={text} label="Copy the command" />
+    </div>
+  );
+}
+
+/** "the namespace shop of the cluster prod" */
+export function Place({ namespace }: { namespace?: string }) {
+  return (
+    <>
+      {namespace && (
+        <>
+          the namespace <strong>{namespace}</strong> of{" "}
+        </>
+      )}
+      the cluster <strong>{useClusterName()}</strong>
+    </>
+  );
+}
