@@ -16,7 +16,7 @@ export class Cluster {
   readonly discovery: Discovery;
   readonly caches: Caches;
   readonly gate: Gate;
-  /** By the object's path. */
+  /** By path and selectors. */
   readonly objectWatches = new Leases<{ changes: Listeners; stop(): void }>();
   readonly #discoveryWatch = new Leases<{ stop(): void }>();
   readonly #attached = new Map<unknown, { stop(): void }>();

@@ -1,19 +1,20 @@
+import { rowMaker, type Row } from "../../cache/row.ts";
 import type { ObjectAddress } from "../../contract/common.ts";
 import type { DeleteOptions, ObjectDetail } from "../../contract/object.ts";
-import { watchForChanges } from "../../kube/change-watch.ts";
 import { readText, requestJson } from "../../kube/client.ts";
+import { listPages, objectFormat } from "../../kube/list-watch.ts";
 import { resourcePath } from "../../kube/paths.ts";
 import { readTable, TABLE_ACCEPT } from "../../kube/table.ts";
+import type { Column } from "../../model/cell.ts";
 import { badRequest, notFound } from "../../model/errors.ts";
 import type { Kind } from "../../model/kind.ts";
-import { healthOf, profileOf } from "../../model/kinds/registry.ts";
-import { Listeners } from "../../model/listeners.ts";
+import { healthOf } from "../../model/kinds/registry.ts";
 import type { KubeObject } from "../../model/object.ts";
 import { maskSecret } from "../../model/secret.ts";
-import { cellReader } from "../../model/table-cells.ts";
 import type { Inquiry } from "../inquiry.ts";
 
-const OBJECT_WATCH_LINGER_MS = 10_000;
+const PAGE_SIZE = 500;
+import { followObject } from "./follow.ts";
 
 export interface Located {
   kind: Kind;
@@ -30,26 +31,56 @@ export async function locate(inquiry: Inquiry, { resource, name, ...address }: O
   return { kind, namespace, name, path: resourcePath(kind, { namespace, name }) };
 }
 
-export async function getObject(inquiry: Inquiry, address: ObjectAddress, reveal = false): Promise<KubeObject> {
+export async function getObject<Full extends KubeObject = KubeObject>(
+  inquiry: Inquiry,
+  address: ObjectAddress,
+  reveal = false,
+): Promise<Full> {
   const { kind, path } = await locate(inquiry, address);
-  const object = await requestJson<KubeObject>(inquiry.client, { path, signal: inquiry.signal });
+  const object = await requestJson<Full>(inquiry.client, { path, signal: inquiry.signal });
   return reveal ? object : concealed(kind, object);
+}
+
+/** One object, together with the row that a cache would make of it. */
+export async function getObjectRow<Full extends KubeObject = KubeObject>(
+  inquiry: Inquiry,
+  address: ObjectAddress,
+): Promise<{ object: Full; row: Row; columns: Column[] }> {
+  const { kind, path } = await locate(inquiry, address);
+  const query = { includeObject: "Object" };
+  const answer = await requestJson(inquiry.client, { path, query, accept: TABLE_ACCEPT, signal: inquiry.signal });
+  const { columns = [], rows } = readTable(answer, "object");
+  const [found] = rows;
+  if (!found) throw notFound(`${kind.resource} ${JSON.stringify(address.name)} not found`);
+
+  const apiVersion = kind.group ? `${kind.group}/${kind.version}` : kind.version;
+  const object = concealed(kind, { apiVersion, kind: kind.kind, ...found.object } as Full);
+  return { object, row: rowMaker(kind, columns, new Map())(found, Date.now()), columns };
 }
 
 export async function getObjectDetail(inquiry: Inquiry, address: ObjectAddress): Promise<ObjectDetail> {
   const located = await locate(inquiry, address);
-  const { kind, path } = located;
   followObject(inquiry, located);
-  const query = { includeObject: "Object" };
-  const answer = await requestJson(inquiry.client, { path, query, accept: TABLE_ACCEPT, signal: inquiry.signal });
-  const { columns = [], rows } = readTable(answer, "object");
-  const [row] = rows;
-  if (!row) throw notFound(`${kind.resource} ${JSON.stringify(address.name)} not found`);
+  const { object, row, columns } = await getObjectRow(inquiry, address);
+  return { object, verdict: healthOf(located.kind, object), columns, cells: [...row.cells] };
+}
 
-  const apiVersion = kind.group ? `${kind.group}/${kind.version}` : kind.version;
-  const object = { apiVersion, kind: kind.kind, ...row.object };
-  const cells = cellReader(profileOf(kind.resource), columns, new Map())(row.cells, object, Date.now());
-  return { object: concealed(kind, object), verdict: healthOf(kind, object), columns, cells };
+/** Whole objects, straight from the API server: for a decision that a cache's delay could get wrong. Not for Secrets. */
+export async function listObjects<Full extends KubeObject = KubeObject>(
+  inquiry: Inquiry,
+  resource: string,
+  namespace: string | undefined,
+  query?: { labelSelector?: string; fieldSelector?: string },
+): Promise<Full[]> {
+  const path = resourcePath(await inquiry.kind(resource), { namespace });
+  const objects: Full[] = [];
+  const pages = listPages(
+    { client: inquiry.client, path, query, format: objectFormat<Full>() },
+    PAGE_SIZE,
+    inquiry.signal,
+  );
+  for await (const page of pages) objects.push(...page.items);
+  return objects;
 }
 
 export async function deleteObject(inquiry: Inquiry, address: ObjectAddress, options: DeleteOptions): Promise<void> {
@@ -66,24 +97,6 @@ export async function deleteObject(inquiry: Inquiry, address: ObjectAddress, opt
   await readText(await inquiry.client.request({ method: "DELETE", path, body }));
 }
 
-function concealed(kind: Kind, object: KubeObject): KubeObject {
-  return kind.resource === "secrets" ? maskSecret(object) : object;
-}
-
-/** The watch only says when to read again, so a user who may get the object but not watch it is served by rechecks. */
-function followObject(inquiry: Inquiry, { kind, namespace, name, path }: Located): void {
-  if (!kind.verbs.includes("watch")) return;
-  const start = () => {
-    const changes = new Listeners();
-    const watch = watchForChanges({
-      client: inquiry.client,
-      path: resourcePath(kind, { namespace }),
-      query: { fieldSelector: `metadata.name=${name.replaceAll(/[\\,=]/g, "\\$&")}` },
-      timing: inquiry.settings.timing.watch,
-      onChange: () => changes.notify(),
-    });
-    return { changes, stop: () => watch.stop() };
-  };
-  const { changes } = inquiry.hold(inquiry.cluster.objectWatches.acquire(path, start, OBJECT_WATCH_LINGER_MS));
-  inquiry.dependOn(changes);
+function concealed<Full extends KubeObject>(kind: Kind, object: Full): Full {
+  return kind.resource === "secrets" ? (maskSecret(object) as Full) : object;
 }

@@ -19,6 +19,8 @@ export interface PodFacts {
   /** Those of `spec.containers`. */
   containers: readonly { name: string; restartCount: number }[];
   resources: PodResources;
+  /** The PersistentVolumeClaims that it mounts, those of its ephemeral volumes too. */
+  claims: readonly string[];
 }
 
 export const podProfile: KindProfile<Pod, PodFacts> = {
@@ -40,7 +42,14 @@ function podFacts(pod: Pod, share: Share): PodFacts {
     startTime: share(startTime),
     containers: share((pod.spec?.containers ?? []).map(({ name }) => ({ name, restartCount: restartsOf(name) }))),
     resources: share(podResources(pod)),
+    claims: share(claimsOf(pod)),
   };
+}
+
+function claimsOf({ metadata, spec }: Pod): string[] {
+  return (spec?.volumes ?? []).flatMap(({ name, ephemeral, persistentVolumeClaim }) =>
+    ephemeral ? `${metadata.name}-${name}` : (persistentVolumeClaim?.claimName ?? []),
+  );
 }
 
 function podHealth(pod: Pod): Verdict {

@@ -9,6 +9,8 @@ export interface ServiceFacts {
   selector: Labels;
   /** `nodePort` is 0 where there is none. */
   ports: readonly { port: number; protocol: string; nodePort: number }[];
+  /** In the order of `ports`. A Service's only port may have the empty name. */
+  portNames: readonly string[];
   externalHosts: readonly string[];
 }
 
@@ -19,6 +21,7 @@ export function serviceFacts({ spec, status }: Service): ServiceFacts {
     clusterIP: spec?.clusterIP ?? "",
     selector: spec?.selector ?? {},
     ports: (spec?.ports ?? []).map(({ port, protocol = "TCP", nodePort = 0 }) => ({ port, protocol, nodePort })),
+    portNames: (spec?.ports ?? []).map(({ name = "" }) => name),
     externalHosts: [...balancers.map(({ hostname, ip }) => hostname || ip || ""), ...(spec?.externalIPs ?? [])],
   };
 }
