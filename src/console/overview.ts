@@ -38,22 +38,16 @@ export async function getOverview(inquiry: Inquiry, { namespaces }: { namespaces
         b.row.createdMs - a.row.createdMs ||
         compareNatural(a.row.name, b.row.name),
     );
-  const limited = readable.map(visibleNamespaces).filter((names) => names !== undefined);
 
   return {
-    counts: counted.map(({ cached, rows }) => ({
-      resource: cached.kind.resource,
-      total: rows.length,
-      byHealth: countByHealth(rows),
-      freshness: cached.status.freshness,
-    })),
+    counts: counted.map(({ cached, rows }) => countsOf(cached, rows)),
     unhealthy: unhealthy.slice(0, MAX_UNHEALTHY).map(({ row, resource }) => {
       const { name, namespace, uid, health, reason, message, createdMs } = row;
       return { resource, name, namespace, uid, health, reason, message, createdMs };
     }),
     unhealthyTotal: unhealthy.length,
     warnings: events ? newestWarnings(events) : [],
-    visibleNamespaces: limited.length > 0 ? [...new Set(limited.flat())].sort(compareNatural) : undefined,
+    visibleNamespaces: namespacesCovered(readable),
     skipped,
     freshness: leastFresh(readable.map(({ status }) => status))?.freshness ?? "live",
   };
@@ -63,10 +57,16 @@ function isUnhealthy({ health }: Row): boolean {
   return health === "failing" || health === "progressing";
 }
 
-function countByHealth(rows: Row[]): Overview["counts"][number]["byHealth"] {
-  const counts = { failing: 0, progressing: 0, unknown: 0, ok: 0 };
-  for (const { health } of rows) counts[health] += 1;
-  return counts;
+export function countsOf({ kind, status }: ScopedRows, rows: Row[]): Overview["counts"][number] {
+  const byHealth = { failing: 0, progressing: 0, unknown: 0, ok: 0 };
+  for (const { health } of rows) byHealth[health] += 1;
+  return { resource: kind.resource, total: rows.length, byHealth, freshness: status.freshness };
+}
+
+/** Undefined for a user who may list each of these kinds across the cluster. */
+export function namespacesCovered(kinds: ScopedRows[]): string[] | undefined {
+  const limited = kinds.map(visibleNamespaces).filter((names) => names !== undefined);
+  return limited.length > 0 ? [...new Set(limited.flat())].sort(compareNatural) : undefined;
 }
 
 function newestWarnings(events: ScopedRows): Overview["warnings"] {
