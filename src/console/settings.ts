@@ -12,6 +12,8 @@ export interface Timing {
   recheckMs: number;
   /** And this often while it fails. */
   retryMs: number;
+  /** How often CPU and memory are sampled, before the source and the size of the cluster adjust it. */
+  sampleMs: number;
 }
 
 export const DEFAULT_TIMING: Timing = {
@@ -20,6 +22,7 @@ export const DEFAULT_TIMING: Timing = {
   lingerMs: 5 * 60_000,
   recheckMs: 5000,
   retryMs: 2000,
+  sampleMs: 15_000,
 };
 
 export interface ConsoleSettings {

@@ -1,0 +1,140 @@
+import { factsOf, type Row } from "../../cache/row.ts";
+import type { ScopedRows } from "../../cache/scoped-rows.ts";
+import type { UsageStatus } from "../../contract/usage.ts";
+import { messageOf } from "../../model/errors.ts";
+import { podProfile } from "../../model/kinds/pod.ts";
+import { Listeners } from "../../model/listeners.ts";
+import type { Sample } from "../../model/metrics/sample.ts";
+import type { Scope } from "../../model/scope.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { Sampler } from "./sampler.ts";
+import { MAX_SERIES } from "./series-table.ts";
+import type { Sampling, Subject, Track } from "./track.ts";
+
+/** How long an answer that is given only once waits for usage. */
+export const MOMENT_MS = 500;
+
+/** The usage of pods, or of nodes, as one user may see it. Nothing else reads a series. */
+export interface Usage {
+  status: UsageStatus;
+  /** Whether a sample of it can be expected at all. */
+  covers(row: Row): boolean;
+  /** Cheap enough to sort by. */
+  currentOf(row: Row): Sample | undefined;
+  /** Oldest first, and kept after a pod has finished. On a large cluster, asking is what gets it sampled. */
+  historyOf(row: Row): Sample[];
+}
+
+export function noUsage(state: "starting" | "unavailable", message = ""): Usage {
+  return { status: { state, message }, covers: () => false, currentOf: () => undefined, historyOf: () => [] };
+}
+
+/** Never fails. A pod's history is empty unless its last point is its present usage. */
+export async function readPodUsage(inquiry: Inquiry, pods: ScopedRows): Promise<{ historyOf(pod: Row): Sample[] }> {
+  const usage = await readUsage(inquiry, pods, MOMENT_MS);
+  return {
+    historyOf(pod) {
+      const history = usage.historyOf(pod);
+      return usage.currentOf(pod) ? history : [];
+    },
+  };
+}
+
+/** Of these pods or nodes. Never fails: what is not known in time reads as starting. */
+export function readUsage(inquiry: Inquiry, rows: ScopedRows, patienceMs: number): Promise<Usage> {
+  const subject = rows.kind.resource === "nodes" ? "nodes" : "pods";
+  const reading = followUsage(inquiry, subject, rows.scope, patienceMs).then((track) => admit(inquiry, track, rows));
+  return withinPatience(inquiry, patienceMs, reading, (usage) => usage);
+}
+
+/** Keeps sampling going. A patient caller waits for the first round. */
+export async function followUsage(
+  inquiry: Inquiry,
+  subject: Subject,
+  scope: Scope,
+  patienceMs: number,
+): Promise<Track> {
+  inquiry.signal.throwIfAborted();
+  const sampler = inquiry.cluster.attached(Sampler);
+  const track = inquiry.hold(sampler.follow(subject, scope, inquiry.settings.timing));
+  inquiry.dependOn(sampler.changes);
+  if (track.coverage.state === "starting" && patienceMs >= MOMENT_MS) {
+    await new Promise<void>((resolve) => {
+      const release = sampler.changes.add(() => track.coverage.state !== "starting" && resolve());
+      inquiry.hold({ value: undefined, release });
+    });
+  }
+  return track;
+}
+
+/** The answer if it comes in time, and else one made of no usage. A live view is told when a late one is ready. */
+export function withinPatience<Answer>(
+  inquiry: Inquiry,
+  patienceMs: number,
+  answer: Promise<Answer>,
+  without: (usage: Usage) => Answer,
+): Promise<Answer> {
+  return new Promise((resolve) => {
+    const late = new Listeners();
+    const timer = setTimeout(() => {
+      inquiry.dependOn(late);
+      resolve(without(noUsage("starting")));
+    }, patienceMs);
+    void answer
+      .catch((error: unknown) => without(noUsage("unavailable", messageOf(error))))
+      .then((settled) => {
+        clearTimeout(timer);
+        resolve(settled);
+        late.notify();
+      });
+  });
+}
+
+/** The gate: a series goes only with a row that the user may see, from a source that they may read for it. */
+export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): Promise<Usage> {
+  const { coverage, series, subject } = track;
+  const sampler = inquiry.cluster.attached(Sampler);
+  if (coverage.state !== "sampling") {
+    const none = noUsage(coverage.state, coverage.state === "unavailable" ? coverage.message : "");
+    // The rights on this row's namespace may be what gives a source.
+    return { ...none, historyOf: (row) => (sampler.prefer(track, row), []) };
+  }
+  const readable = await readableNamespaces(inquiry, coverage);
+  const mayRead = ({ namespace, name, uid }: Row) =>
+    (readable === "all" || readable.has(namespace)) && rows.get(namespace, name)?.uid === uid;
+  const gaps = [...coverage.gaps];
+  if (series.isFull) gaps.push(`Usage is kept for at most ${MAX_SERIES} ${subject}.`);
+  if (readable !== "all" && !includesAll(readable, rows.scope)) {
+    gaps.push(`You may list ${coverage.kind.resource} in only some namespaces.`);
+  }
+  const nowMs = Date.now();
+  return {
+    status: { state: "sampling", source: coverage.source, message: gaps.join(" ") },
+    covers: (row) => mayRead(row) && coverage.covers(row),
+    currentOf: (row) =>
+      mayRead(row) && !(subject === "pods" && hasFinished(row)) ? series.current(row.uid, nowMs) : undefined,
+    historyOf(row) {
+      sampler.prefer(track, row);
+      return mayRead(row) ? series.history(row.uid, nowMs) : [];
+    },
+  };
+}
+
+export function hasFinished(pod: Row): boolean {
+  const { phase } = factsOf(podProfile, pod);
+  return phase === "Succeeded" || phase === "Failed";
+}
+
+async function readableNamespaces(
+  { gate }: Inquiry,
+  { source, kind, namespaces = [] }: Sampling,
+): Promise<Scope["namespaces"]> {
+  if (source === "metrics.k8s.io")
+    return (await gate.scope(kind, [], () => Promise.resolve([...namespaces]))).namespaces;
+  await gate.require({ verb: "get", kind, subresource: "proxy" });
+  return "all";
+}
+
+function includesAll(readable: ReadonlySet<string>, { namespaces }: Scope): boolean {
+  return namespaces !== "all" && [...namespaces].every((namespace) => readable.has(namespace));
+}
