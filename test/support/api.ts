@@ -16,6 +16,7 @@ export const QUICK_TIMING: Timing = {
   lingerMs: 60_000,
   recheckMs: 300,
   retryMs: 200,
+  sampleMs: 5000,
 };
 
 interface ApiOptions extends Partial<Omit<ConsoleSettings, "kubeconfig" | "timing">> {
