@@ -12,9 +12,9 @@ import { healthOf } from "../../model/kinds/registry.ts";
 import type { KubeObject } from "../../model/object.ts";
 import { maskSecret } from "../../model/secret.ts";
 import type { Inquiry } from "../inquiry.ts";
+import { followObject } from "./follow.ts";
 
 const PAGE_SIZE = 500;
-import { followObject } from "./follow.ts";
 
 export interface Located {
   kind: Kind;
