@@ -27,6 +27,10 @@ export interface KindView {
   columnLinks?: Record<string, string>;
   /** Sections of the object's first tab, under its summary. */
   panels?: ComponentType<ObjectProps>[];
+  /** Sections for reference, which come after the events. */
+  appendix?: ComponentType<ObjectProps>[];
+  /** Owned resources that its panels show, so that the general list of owned objects leaves them out. */
+  covers?: string[];
   tabs?: ObjectTab[];
   /** Buttons in the page's header. */
   actions?: ComponentType<ObjectProps>[];

@@ -14,6 +14,8 @@ export function viewOf(kind: Kind): Required<Omit<KindView, "applies" | "order">
   return {
     columnLinks: Object.fromEntries(applying.flatMap((view) => Object.entries(view.columnLinks ?? {}))),
     panels: applying.flatMap((view) => view.panels ?? []),
+    appendix: applying.flatMap((view) => view.appendix ?? []),
+    covers: applying.flatMap((view) => view.covers ?? []),
     tabs: applying.flatMap((view) => view.tabs ?? []),
     actions: applying.flatMap((view) => view.actions ?? []),
     menuActions: applying.flatMap((view) => view.menuActions ?? []),
