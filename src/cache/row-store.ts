@@ -7,6 +7,8 @@ import { SortedRows } from "./sorted-rows.ts";
 export class RowStore {
   readonly #byNamespace = new Map<string, Map<string, Row>>();
   readonly #orders = new Map<string, SortedRows>();
+  /** Made when it is first asked for, and kept up from then on. */
+  #byController: Map<string, Set<Row>> | undefined;
   #columns: readonly Column[] = [];
 
   get columns(): readonly Column[] {
@@ -48,13 +50,32 @@ export class RowStore {
     return rows;
   }
 
+  controlledBy(uid: string): Row[] {
+    if (!this.#byController) {
+      this.#byController = new Map();
+      for (const row of this.rows("all")) this.#reindex(undefined, row);
+    }
+    return [...(this.#byController.get(uid) ?? [])];
+  }
+
   sorted(ordering: Ordering): readonly Row[] {
     const order = this.#orders.get(ordering.id) ?? new SortedRows(ordering, this.rows("all"));
     this.#orders.set(ordering.id, order);
     return order.read();
   }
 
+  #reindex(previous: Row | undefined, next: Row | undefined): void {
+    const index = this.#byController;
+    if (previous) {
+      const siblings = index?.get(previous.controllerUid);
+      if (siblings?.delete(previous) && siblings.size === 0) index?.delete(previous.controllerUid);
+    }
+    if (next?.controllerUid)
+      index?.set(next.controllerUid, (index.get(next.controllerUid) ?? new Set<Row>()).add(next));
+  }
+
   #reorder(previous: Row | undefined, next: Row | undefined): void {
+    this.#reindex(previous, next);
     for (const [id, order] of this.#orders) {
       order.replace(previous, next);
       if (order.abandoned) this.#orders.delete(id);

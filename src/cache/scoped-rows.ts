@@ -65,6 +65,13 @@ export class ScopedRows {
     return this.#cache.store.rows(this.scope.namespaces);
   }
 
+  /** From an index, so it costs no pass over the kind. In no particular order. */
+  controlledBy(uid: string): Row[] {
+    const { namespaces } = this.scope;
+    const rows = this.#cache.store.controlledBy(uid);
+    return namespaces === "all" ? rows : rows.filter((row) => namespaces.has(row.namespace));
+  }
+
   get(namespace: string, name: string): Row | undefined {
     const { namespaces } = this.scope;
     return namespaces === "all" || namespaces.has(namespace) ? this.#cache.store.get(namespace, name) : undefined;

@@ -31,12 +31,11 @@ export async function readMembers(
     inquiry.rows("pods", namespaces, wait),
     goBetween && inquiry.rows(goBetween, namespaces, wait),
   ]);
-  const podsBy = groupRows(pods.all(), (row) => row.controllerUid);
-  const betweenBy = between && groupRows(between.all(), (row) => row.controllerUid);
   return {
     pods,
     sources: between ? [pods, between] : [pods],
-    podsOf: (uid) => (betweenBy ? betweenBy(uid).flatMap((row) => podsBy(row.uid)) : podsBy(uid)),
+    podsOf: (uid) =>
+      between ? between.controlledBy(uid).flatMap((row) => pods.controlledBy(row.uid)) : pods.controlledBy(uid),
   };
 }
 
