@@ -3,9 +3,10 @@ import type { z } from "zod";
 import type { Clusters } from "../console/cluster/clusters.ts";
 import { LiveView } from "../console/live/live-view.ts";
 import { ClientMessageSchema, SubscriptionSchema, type ClientMessage } from "../contract/live.ts";
-import { HEARTBEAT_MS, MAX_CLIENT_MESSAGES_PER_SECOND, MAX_SUBSCRIPTIONS } from "../contract/socket.ts";
+import { MAX_CLIENT_MESSAGES_PER_SECOND, MAX_SUBSCRIPTIONS } from "../contract/socket.ts";
 import { badRequest, toProblem } from "../model/errors.ts";
 import { stringifyJson } from "../model/json.ts";
+import { startHeartbeat } from "./heartbeat.ts";
 
 const POLICY_VIOLATION = 1008;
 /** Acknowledgements keep an honest tab far below this. */
@@ -52,18 +53,8 @@ export function serveLiveConnection(socket: WebSocket, clusters: Clusters): void
     else socket.close(POLICY_VIOLATION, "Not a message of this protocol.");
   });
 
-  // A browser answers pings by itself, even in a frozen tab; it cannot see them, hence the message as well.
-  let answered = true;
-  socket.on("pong", () => (answered = true));
-  const heartbeat = setInterval(() => {
-    if (!answered) return socket.terminate();
-    answered = false;
-    socket.ping();
-    send({ type: "heartbeat" });
-  }, HEARTBEAT_MS);
-
+  startHeartbeat(socket);
   socket.on("close", () => {
-    clearInterval(heartbeat);
     for (const view of views.values()) view.close();
   });
 }

@@ -1,10 +1,10 @@
 import type { ClientMessage, ServerMessage } from "../../contract/live.ts";
-import { HEARTBEAT_MS, LIVE_PATH, LIVE_PROTOCOL, SECRET_PROTOCOL_PREFIX } from "../../contract/socket.ts";
+import { HEARTBEAT_MS, LIVE_PATH } from "../../contract/socket.ts";
 import { backoffMs } from "../../model/backoff.ts";
 import type { Problem } from "../../model/errors.ts";
 import { parseJson } from "../../model/json.ts";
-import { CONSOLE_UNREACHABLE, consoleUrl } from "./http.ts";
-import { launchSecret } from "./launch-secret.ts";
+import { CONSOLE_UNREACHABLE } from "./http.ts";
+import { openSocket } from "./open-socket.ts";
 
 const RECONNECT = { firstMs: 400, maxMs: 5000 };
 
@@ -56,10 +56,7 @@ export class LiveSocket {
     this.#timer = undefined;
     if (this.#channels.size === 0) return;
 
-    const url = consoleUrl(LIVE_PATH);
-    url.protocol = url.protocol.replace("http", "ws");
-    const secret = btoa(launchSecret()).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-    const socket = new WebSocket(url, [LIVE_PROTOCOL, SECRET_PROTOCOL_PREFIX + secret]);
+    const socket = openSocket(LIVE_PATH);
     socket.onopen = () => {
       for (const [id, { subscription }] of this.#channels) this.#send({ type: "subscribe", id, subscription });
     };
