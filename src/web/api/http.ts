@@ -1,5 +1,5 @@
 import { StatusError, type Problem } from "../../model/errors.ts";
-import { isRecord, parseJson } from "../../model/json.ts";
+import { isRecord, parseJson, stringifyJson } from "../../model/json.ts";
 import { launchSecret } from "./launch-secret.ts";
 
 export const CONSOLE_UNREACHABLE: Problem = {
@@ -20,11 +20,12 @@ export function objectPath({ resource, name }: { resource: string; name: string 
 }
 
 /** Sends a request with the launch secret. Anything but success throws a StatusError. */
-export async function request(method: string, path: string, query: Query = {}): Promise<Response> {
+export async function request(method: string, path: string, query: Query = {}, json?: object): Promise<Response> {
   const url = consoleUrl(path);
   for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, String(value));
-  const headers = { authorization: `Bearer ${launchSecret()}` };
-  const response = await fetch(url, { method, headers, cache: "no-store" }).catch((cause: unknown) => {
+  const headers = { authorization: `Bearer ${launchSecret()}`, ...(json && { "content-type": "application/json" }) };
+  const init = { method, headers, body: json && stringifyJson(json), cache: "no-store" } as const;
+  const response = await fetch(url, init).catch((cause: unknown) => {
     throw new StatusError(CONSOLE_UNREACHABLE.code, CONSOLE_UNREACHABLE.reason, CONSOLE_UNREACHABLE.message, { cause });
   });
   if (response.ok) return response;
@@ -37,5 +38,10 @@ export async function request(method: string, path: string, query: Query = {}): 
 
 export async function getJson<Body>(path: string, query?: Query): Promise<Body> {
   const response = await request("GET", path, query);
+  return parseJson(await response.text()) as Body;
+}
+
+export async function postJson<Body>(path: string, query: Query, json: object): Promise<Body> {
+  const response = await request("POST", path, query, json);
   return parseJson(await response.text()) as Body;
 }
