@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { ClusterNameSchema, NamespaceNameSchema, NamespacesSchema } from "./common.ts";
 import { ListFilterSchema } from "./list.ts";
-import { MAX_TAIL_LINES } from "./logs.ts";
+import { MAX_SINCE_SECONDS, MAX_TAIL_LINES } from "./logs.ts";
 
 export const DEFAULT_PAGE_ROWS = 500;
 export const MAX_PAGE_ROWS = 10_000;
@@ -43,4 +43,5 @@ export const LogQueryStringSchema = ObjectQuerySchema.extend({
   follow: FlagSchema,
   timestamps: FlagSchema,
   tailLines: countUpTo(MAX_TAIL_LINES).optional(),
+  sinceSeconds: countUpTo(MAX_SINCE_SECONDS).min(1).optional(),
 });

@@ -34,7 +34,7 @@ function defaultContainer({ metadata, spec }: Pod): string | undefined {
 
 export async function openLog(
   client: KubeClient,
-  { namespace, name, previous, follow, tailLines }: LogQuery,
+  { namespace, name, previous, follow, tailLines, sinceSeconds }: LogQuery,
   { pod, container }: LogSource,
   options: { timestamps: boolean; sinceTime?: string; signal: AbortSignal },
 ): Promise<KubeResponse> {
@@ -48,7 +48,7 @@ export async function openLog(
   }
   return client.request({
     path: resourcePath(PODS, { namespace, name, subresource: "log" }),
-    query: { container, previous, follow, timestamps, sinceTime, tailLines: sinceTime ? undefined : tailLines },
+    query: { container, previous, follow, timestamps, ...(sinceTime ? { sinceTime } : { tailLines, sinceSeconds }) },
     accept: "*/*",
     longRunning: follow,
     signal,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { ClusterInfo, Kinds, NamespaceChoices } from "../cluster.ts";
 import { NamespacesSchema, ObjectAddressSchema } from "../common.ts";
 import { ListQuerySchema, type ListPage, type ListRow } from "../list.ts";
-import { LogQuerySchema, type LogBatch } from "../logs.ts";
+import { LogQuerySchema, MergedLogQuerySchema, type LogBatch, type MergedLogBatch } from "../logs.ts";
 import type { ObjectDetail, OwnedObjects } from "../object.ts";
 import type { Overview } from "../overview.ts";
 
@@ -15,6 +15,7 @@ export const BROWSING_TOPICS = {
   object: ObjectAddressSchema,
   owned: ObjectAddressSchema.extend({ uid: z.string().max(128) }),
   logs: LogQuerySchema,
+  mergedLogs: MergedLogQuerySchema,
 };
 
 /** A page less what the tab already has from the last data under this id. */
@@ -33,6 +34,7 @@ export interface BrowsingTopicData {
   list: ListDelta;
   object: ObjectDetail;
   owned: OwnedObjects;
-  /** Unlike the others, each batch adds to the ones before it. */
+  /** In these two, each batch adds to the ones before it. */
   logs: LogBatch;
+  mergedLogs: MergedLogBatch;
 }

@@ -56,7 +56,10 @@ export function useLiveFold<Name extends Topic, Value>(
 }
 
 /** Follows a topic whose every message is its whole state. */
-export function useLive<Name extends Exclude<Topic, "list" | "logs">>(topic: Name, params: TopicParams<Name>) {
+export function useLive<Name extends Exclude<Topic, "list" | "logs" | "mergedLogs">>(
+  topic: Name,
+  params: TopicParams<Name>,
+) {
   return useLiveFold<Name, TopicData[Name]>(topic, params, (_last, data) => data);
 }
 

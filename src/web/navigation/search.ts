@@ -16,6 +16,8 @@ export interface Search {
   timestamps?: string;
   wrap?: string;
   onlyMatches?: string;
+  since?: string;
+  readableJson?: string;
 }
 
 /** The router's own parser reads values as JSON, which would turn a search for `1e3` into 1000. */
