@@ -3,14 +3,8 @@ import type { ScopedRows } from "../../cache/scoped-rows.ts";
 import type { PodSelection } from "../../contract/pod-selection.ts";
 import { podProfile } from "../../model/kinds/pod.ts";
 import { matchesSelector, parseSelector } from "../../model/selector.ts";
-import type { WorkloadResource } from "../../model/workloads/facts.ts";
+import { GO_BETWEEN, type WorkloadResource } from "../../model/workloads/facts.ts";
 import type { Inquiry, Wait } from "../inquiry.ts";
-
-/** These control their pods through objects of another kind. */
-const GO_BETWEEN: Partial<Record<WorkloadResource, WorkloadResource>> = {
-  "deployments.apps": "replicasets.apps",
-  "cronjobs.batch": "jobs.batch",
-};
 
 export interface Members {
   pods: ScopedRows;

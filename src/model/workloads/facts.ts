@@ -12,6 +12,12 @@ export const WORKLOAD_RESOURCES = [
 ] as const;
 export type WorkloadResource = (typeof WORKLOAD_RESOURCES)[number];
 
+/** These control their pods through objects of another kind. */
+export const GO_BETWEEN: Partial<Record<WorkloadResource, WorkloadResource>> = {
+  "deployments.apps": "replicasets.apps",
+  "cronjobs.batch": "jobs.batch",
+};
+
 export function isWorkload(resource: string): resource is WorkloadResource {
   return WORKLOAD_RESOURCES.some((workload) => workload === resource);
 }
