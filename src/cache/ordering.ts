@@ -17,8 +17,14 @@ export interface Ordering {
   compare(a: KeyedRow, b: KeyedRow): number;
 }
 
-export function orderingOf(columns: readonly Column[], sort = "Namespace", order: "asc" | "desc" = "asc"): Ordering {
-  const keyOf = keyReader(columns, sort);
+/** `otherChoices` are what the caller could have sorted by itself, for the error on an unknown column. */
+export function orderingOf(
+  columns: readonly Column[],
+  sort = "Namespace",
+  order: "asc" | "desc" = "asc",
+  otherChoices: string[] = [],
+): Ordering {
+  const keyOf = keyReader(columns, sort, otherChoices);
   const direction = order === "desc" ? -1 : 1;
   return {
     id: `${order} ${sort.toLowerCase()}`,
@@ -30,7 +36,7 @@ export function orderingOf(columns: readonly Column[], sort = "Namespace", order
   };
 }
 
-function keyReader(columns: readonly Column[], sort: string): (row: Row) => SortKey {
+function keyReader(columns: readonly Column[], sort: string, otherChoices: string[]): (row: Row) => SortKey {
   const wanted = sort.toLowerCase();
   const index = columns.findIndex(({ name }) => name.toLowerCase() === wanted);
   const column = columns[index];
@@ -42,6 +48,6 @@ function keyReader(columns: readonly Column[], sort: string): (row: Row) => Sort
   }
   if (wanted === "namespace") return (row) => row.namespace;
   if (wanted === "health") return (row) => HEALTHS.indexOf(row.health);
-  const choices = [...columns.map(({ name }) => name), "Namespace", "Health"];
+  const choices = [...columns.map(({ name }) => name), ...otherChoices, "Namespace", "Health"];
   throw badRequest(`There is no column ${JSON.stringify(sort)} to sort by. Choose from: ${choices.join(", ")}.`);
 }

@@ -15,6 +15,8 @@ export interface RowQuery {
   where?: (row: Row) => boolean;
   sort?: string;
   order?: "asc" | "desc";
+  /** By name, columns to sort by that are no part of a row. */
+  extraKeys?: Record<string, ExtraKey>;
   offset?: number;
   limit: number;
 }
@@ -24,15 +26,32 @@ export interface RowPage {
   total: number;
 }
 
+/** An amount that is never negative, or undefined where there is none. */
+type ExtraKey = (row: Row) => number | undefined;
+
 type RowTest = (row: Row) => boolean;
 
 /** The scope is the first filter, and comes before the count: a total can leak as well as a row. */
 export function queryRows(store: RowStore, scope: Scope, query: RowQuery): RowPage {
   const tests = testsOf(scope, query);
-  const sorted = store.sorted(orderingOf(store.columns, query.sort || undefined, query.order));
+  const { sort, order, extraKeys = {} } = query;
+  const extraKey = Object.entries(extraKeys).find(([name]) => name.toLowerCase() === sort?.toLowerCase())?.[1];
+  const sorted = store.sorted(
+    extraKey ? orderingOf([], "Name") : orderingOf(store.columns, sort || undefined, order, Object.keys(extraKeys)),
+  );
   const matching = tests.length === 0 ? sorted : sorted.filter((row) => tests.every((test) => test(row)));
   const offset = query.offset ?? 0;
-  return { rows: matching.slice(offset, offset + query.limit), total: matching.length };
+  const ordered = extraKey ? sortByAmount(matching, extraKey, order) : matching;
+  return { rows: ordered.slice(offset, offset + query.limit), total: matching.length };
+}
+
+/** These keys change while the rows do not, so no order can be kept. Equal ones stay as they were, by name. */
+function sortByAmount(rows: readonly Row[], keyOf: ExtraKey, order: RowQuery["order"]): Row[] {
+  const direction = order === "desc" ? -1 : 1;
+  return rows
+    .map((row) => ({ row, key: direction * (keyOf(row) ?? -1) }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ row }) => row);
 }
 
 function testsOf(

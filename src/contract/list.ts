@@ -8,8 +8,11 @@ export const ColumnSchema = z.object({
   name: z.string(),
   type: z.string(),
   priority: z.int().describe("Above 0 for the columns of `kubectl get -o wide`"),
-  format: z.string().describe("`name` on the column that holds the object's name"),
+  format: z
+    .string()
+    .describe("`name` on the column that holds the object's name; `cpu` and `memory` on those of usage"),
   description: z.string(),
+  extra: z.boolean().optional().describe("One of Quarterdeck's columns, which come after kubectl's"),
 });
 
 export const CellSchema = z.union([
@@ -28,6 +31,11 @@ export const SubjectSchema = z.object({
   uid: z.string(),
 });
 
+const TrendSchema = z.object({
+  trend: z.array(z.int()).describe("Recent values, oldest first, in percent of the highest"),
+  sampled: z.int().describe("How many pods are in the cell's sum"),
+});
+
 export const RowSchema = z.object({
   name: z.string(),
   namespace: z.string().describe("Empty for a cluster-scoped kind"),
@@ -37,6 +45,10 @@ export const RowSchema = z.object({
   reason: z.string().describe("A word or two on the health; may be empty when ok"),
   message: z.string().describe("The cluster's explanation of the health, cut to 300 characters"),
   subject: SubjectSchema.optional(),
+  usage: z
+    .object({ running: z.int().describe("How many pods should be in the sums"), cpu: TrendSchema, memory: TrendSchema })
+    .optional()
+    .describe("Present when the CPU or Memory cell holds an amount"),
 });
 export type ListRow = z.infer<typeof RowSchema>;
 

@@ -16,6 +16,8 @@ export interface Column {
   priority: number;
   format: string;
   description: string;
+  /** Ours, and not one of kubectl's. These come last. */
+  extra?: boolean;
 }
 
 /** The cell as kubectl would print it at that moment. */

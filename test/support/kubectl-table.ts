@@ -46,7 +46,7 @@ export async function expectSameAsKubectl(api: Api, cluster: TestCluster, resour
       const same = early && late && cells.every((cell, i) => cell === early[i] || liesBetween(cell, early[i], late[i]));
       return same ? [] : [{ resource, kubectl: cells, ours: early }];
     });
-    const columns = before.columns.map((column) => column.name.toUpperCase());
+    const columns = before.columns.filter((column) => !column.extra).map((column) => column.name.toUpperCase());
     const sameShape =
       before.total === theirs.rows.length && (before.total === 0 || columns.join() === theirs.columns.join());
     compared = theirs.rows.length;

@@ -9,7 +9,7 @@ import type { Scope } from "../../model/scope.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { Sampler } from "./sampler.ts";
 import { MAX_SERIES } from "./series-table.ts";
-import type { Sampling, Subject, Track } from "./track.ts";
+import type { Coverage, Sampling, Subject, Track } from "./track.ts";
 
 /** How long an answer that is given only once waits for usage. */
 export const MOMENT_MS = 500;
@@ -21,30 +21,35 @@ export interface Usage {
   covers(row: Row): boolean;
   /** Cheap enough to sort by. */
   currentOf(row: Row): Sample | undefined;
-  /** Oldest first, and kept after a pod has finished. On a large cluster, asking is what gets it sampled. */
+  /** Oldest first, and kept after a pod has finished. Asking for it also prefers the row. */
   historyOf(row: Row): Sample[];
+  /** Someone is looking at it, so where not everything can be sampled, it will be. */
+  prefer(row: Row): void;
+  /** The same object until the next round of samples. */
+  round: object;
 }
 
-export function noUsage(state: "starting" | "unavailable", message = ""): Usage {
-  return { status: { state, message }, covers: () => false, currentOf: () => undefined, historyOf: () => [] };
+export function noUsage(reason: Exclude<Coverage, Sampling>): Usage {
+  return {
+    status: { message: "", ...reason },
+    covers: () => false,
+    currentOf: () => undefined,
+    historyOf: () => [],
+    prefer() {},
+    round: {},
+  };
 }
 
 /** Never fails. A pod's history is empty unless its last point is its present usage. */
 export async function readPodUsage(inquiry: Inquiry, pods: ScopedRows): Promise<{ historyOf(pod: Row): Sample[] }> {
-  const usage = await readUsage(inquiry, pods, MOMENT_MS);
+  const reading = followUsage(inquiry, "pods", pods.scope, MOMENT_MS).then((track) => admit(inquiry, track, pods));
+  const usage = await withinPatience(inquiry, MOMENT_MS, reading, (none) => none);
   return {
     historyOf(pod) {
       const history = usage.historyOf(pod);
       return usage.currentOf(pod) ? history : [];
     },
   };
-}
-
-/** Of these pods or nodes. Never fails: what is not known in time reads as starting. */
-export function readUsage(inquiry: Inquiry, rows: ScopedRows, patienceMs: number): Promise<Usage> {
-  const subject = rows.kind.resource === "nodes" ? "nodes" : "pods";
-  const reading = followUsage(inquiry, subject, rows.scope, patienceMs).then((track) => admit(inquiry, track, rows));
-  return withinPatience(inquiry, patienceMs, reading, (usage) => usage);
 }
 
 /** Keeps sampling going. A patient caller waits for the first round. */
@@ -78,10 +83,10 @@ export function withinPatience<Answer>(
     const late = new Listeners();
     const timer = setTimeout(() => {
       inquiry.dependOn(late);
-      resolve(without(noUsage("starting")));
+      resolve(without(noUsage({ state: "starting" })));
     }, patienceMs);
     void answer
-      .catch((error: unknown) => without(noUsage("unavailable", messageOf(error))))
+      .catch((error: unknown) => without(noUsage({ state: "unavailable", message: messageOf(error) })))
       .then((settled) => {
         clearTimeout(timer);
         resolve(settled);
@@ -94,10 +99,10 @@ export function withinPatience<Answer>(
 export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): Promise<Usage> {
   const { coverage, series, subject } = track;
   const sampler = inquiry.cluster.attached(Sampler);
+  const prefer = (row: Row) => sampler.prefer(track, row);
   if (coverage.state !== "sampling") {
-    const none = noUsage(coverage.state, coverage.state === "unavailable" ? coverage.message : "");
     // The rights on this row's namespace may be what gives a source.
-    return { ...none, historyOf: (row) => (sampler.prefer(track, row), []) };
+    return { ...noUsage(coverage), prefer, historyOf: (row) => (prefer(row), []) };
   }
   const readable = await readableNamespaces(inquiry, coverage);
   const mayRead = ({ namespace, name, uid }: Row) =>
@@ -114,9 +119,11 @@ export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): P
     currentOf: (row) =>
       mayRead(row) && !(subject === "pods" && hasFinished(row)) ? series.current(row.uid, nowMs) : undefined,
     historyOf(row) {
-      sampler.prefer(track, row);
+      prefer(row);
       return mayRead(row) ? series.history(row.uid, nowMs) : [];
     },
+    prefer,
+    round: coverage,
   };
 }
 

@@ -2,9 +2,16 @@ import type { Row } from "../../cache/row.ts";
 import { leastFresh, type ScopedRows } from "../../cache/scoped-rows.ts";
 import type { ListPage, ListQuery, ListRow, PrintedListPage } from "../../contract/list.ts";
 import { cellText } from "../../model/cell.ts";
+import { hasUsage } from "../../model/metrics/sample.ts";
 import { compareNatural } from "../../model/natural-order.ts";
 import type { Inquiry, Wait } from "../inquiry.ts";
+import { usageColumns, usageSortKeys, withUsage } from "../metrics/columns.ts";
+import { readMeter } from "../metrics/meter.ts";
+import { MOMENT_MS } from "../metrics/usage.ts";
 import { relationOf } from "./related-rows.ts";
+
+/** Rows wait no longer than this for their usage, and not at all for a first sample. */
+const USAGE_PATIENCE_MS = 50;
 
 export async function listResources(inquiry: Inquiry, query: ListQuery, wait?: Wait): Promise<ListPage> {
   const [cached, { where, sources }] = await Promise.all([
@@ -12,10 +19,12 @@ export async function listResources(inquiry: Inquiry, query: ListQuery, wait?: W
     relationOf(inquiry, query),
   ]);
   const caches = [cached, ...sources];
-  const { rows, total } = cached.query({ ...query, where });
+  const patienceMs = wait === "whole" ? MOMENT_MS : USAGE_PATIENCE_MS;
+  const meter = hasUsage(query.resource) ? await readMeter(inquiry, cached, query.namespaces, patienceMs) : undefined;
+  const { rows, total } = cached.query({ ...query, where, extraKeys: meter && usageSortKeys(meter) });
   return {
-    columns: [...cached.columns],
-    rows: rows.map(toListRow),
+    columns: [...cached.columns, ...(meter ? usageColumns(meter) : [])],
+    rows: rows.map((row) => (meter ? withUsage(meter, row, toListRow(row)) : toListRow(row))),
     offset: query.offset ?? 0,
     total,
     synced: caches.every(isSynced),

@@ -1,3 +1,7 @@
-export const METRICS_TOPICS = {};
+import { UsageQuerySchema, type UsageReport } from "../usage.ts";
 
-export interface MetricsTopicData {}
+export const METRICS_TOPICS = { usage: UsageQuerySchema };
+
+export interface MetricsTopicData {
+  usage: UsageReport;
+}

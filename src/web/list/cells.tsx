@@ -3,6 +3,7 @@ import type { Cell } from "../../model/cell.ts";
 import type { Kind } from "../../model/kind.ts";
 import { useCluster } from "../cluster/cluster-context.ts";
 import { viewOf } from "../kinds/registry.ts";
+import { UsageCell } from "../metrics/usage-cell.tsx";
 import { ObjectLink, ReferenceLink } from "../navigation/links.tsx";
 import { Elapsed } from "../ui/elapsed.tsx";
 import { HealthLabel } from "../ui/health.tsx";
@@ -60,6 +61,9 @@ export function RowCells({ kind, columns, row, tabIndex }: RowCellsProps) {
     if (column.shows === "namespace") return <ObjectLink resource="namespaces" name={namespace} tabIndex={tabIndex} />;
     if (column.shows === "name") {
       return <ObjectLink resource={kind.resource} namespace={namespace} name={name} tabIndex={tabIndex} />;
+    }
+    if (column.measure && typeof cell === "string") {
+      return <UsageCell measure={column.measure} text={cell} usage={row.usage} description={column.description} />;
     }
     if (subject && column.shows === "subject") {
       return (

@@ -1,5 +1,6 @@
 import type { ListRow } from "../../contract/list.ts";
 import { cellText, type Cell, type Column } from "../../model/cell.ts";
+import { MEASURES, type Measure } from "../../model/metrics/sample.ts";
 import { HEALTH_WORDS } from "../ui/health-words.ts";
 
 /** One of the server's columns, or one of the two that every row has. */
@@ -11,6 +12,8 @@ export interface TableColumn {
   shows: "name" | "namespace" | "health" | "subject" | "cell";
   /** Its place among a row's cells; -1 for what the row itself holds. */
   index: number;
+  /** On the columns of usage. */
+  measure?: Measure;
 }
 
 const ofRow = (name: string, shows: TableColumn["shows"]): TableColumn => ({
@@ -24,10 +27,11 @@ const ofRow = (name: string, shows: TableColumn["shows"]): TableColumn => ({
 /** kubectl's columns, with health and the namespace after the name. */
 export function tableColumns(columns: Column[], options: { wide: boolean; namespace: boolean }): TableColumn[] {
   const isEvents = columns.some((column) => column.name === "Last Seen");
-  const shown = columns.flatMap(({ name, description, format, priority }, index): TableColumn[] => {
+  const shown = columns.flatMap(({ name, description, format, priority, extra }, index): TableColumn[] => {
     if (priority > 0 && !options.wide) return [];
     const shows = format === "name" ? "name" : isEvents && name === "Object" ? "subject" : "cell";
-    return [{ key: `${index} ${name}`, name, description, shows, index }];
+    const measure = extra ? MEASURES.find((candidate) => candidate === format) : undefined;
+    return [{ key: `${index} ${name}`, name, description, shows, index, measure }];
   });
   // An Event's Type is its health.
   const added = [!isEvents && ofRow("Health", "health"), options.namespace && ofRow("Namespace", "namespace")];
@@ -41,6 +45,8 @@ export function healthText(row: ListRow): string {
 
 const PADDING = 24;
 const ICON = 20;
+/** With the gap before it. A value gets the room of a usual one from the start, so that samples move no column. */
+const USAGE = { sparkline: 46, value: 48 };
 const MAX_WIDTH = { name: 460, namespace: 220, health: 230, subject: 340, cell: 360 };
 const MAX_MESSAGE_WIDTH = 440;
 
@@ -63,6 +69,9 @@ const widest = (cell: Cell = "") => cellText(cell, typeof cell === "string" ? 0 
 
 function contentWidth(column: TableColumn, row: ListRow): number {
   if (column.shows === "health") return ICON + textWidth(healthText(row) || HEALTH_WORDS[row.health]);
+  if (column.measure) {
+    return USAGE.sparkline + Math.max(USAGE.value, row.usage ? textWidth(widest(row.cells[column.index])) : 0);
+  }
   if (row.subject && column.name === "Type") return ICON + textWidth("Warning");
   if (column.shows === "namespace") return textWidth(row.namespace);
   return textWidth(widest(row.cells[column.index])) * (column.shows === "name" ? 1.02 : 1);

@@ -1,4 +1,5 @@
 import type { METRICS_TOPICS } from "../../../contract/topics/metrics.ts";
-import type { Readers } from "../topic-reader.ts";
+import { reportUsage } from "../../metrics/report.ts";
+import { rereading, type Readers } from "../topic-reader.ts";
 
-export const metricsReaders: Readers<typeof METRICS_TOPICS> = {};
+export const metricsReaders: Readers<typeof METRICS_TOPICS> = { usage: rereading(reportUsage, 1000) };
