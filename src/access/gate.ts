@@ -40,8 +40,11 @@ export class Gate {
    */
   async scope(kind: Kind, requested: readonly string[], listedNamespaces: () => Promise<string[]>): Promise<Scope> {
     const asked = kind.namespaced ? [...new Set(requested)] : [];
-    const mayList = (namespace?: string, maxAgeMs?: number) =>
-      this.#reviews.allows(attributesOf({ verb: "list", kind, namespace }), maxAgeMs);
+    const named = new Set([...asked, ...this.knownNamespaces()]);
+    const mayList = (namespace?: string, maxAgeMs?: number) => {
+      const searching = namespace !== undefined && !named.has(namespace);
+      return this.#reviews.allows(attributesOf({ verb: "list", kind, namespace }), { maxAgeMs, searching });
+    };
     const everywhere: Scope = {
       resource: kind.resource,
       clusterWide: true,
@@ -69,7 +72,7 @@ export class Gate {
   /** The reason why the user may not do this, or undefined when they may. */
   async refusal(action: Action): Promise<string | undefined> {
     const attributes = attributesOf(action);
-    if ((await this.#reviews.allows(attributes)) || (await this.#reviews.allows(attributes, REFUSAL.maxAgeMs))) {
+    if ((await this.#reviews.allows(attributes)) || (await this.#reviews.allows(attributes, REFUSAL))) {
       return undefined;
     }
     const what = [action.kind.resource, action.subresource].filter(Boolean).join("/");

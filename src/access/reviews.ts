@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import pLimit from "p-limit";
-import { requestJson, type KubeClient } from "../kube/client.ts";
+import pLimit, { type LimitFunction } from "p-limit";
+import { QUICK_ANSWER_MS, requestJson, type KubeClient } from "../kube/client.ts";
 import { resourcePath } from "../kube/paths.ts";
 
 export interface Attributes {
@@ -17,9 +17,18 @@ export interface ReviewTiming {
   refreshMs: number;
   /** An answer this old is no longer used. */
   expireMs: number;
+  /** A namespace that was searched in vain is tried again after this, or up to twice as long. */
+  searchAgainMs: number;
 }
 
-export const DEFAULT_REVIEW_TIMING: ReviewTiming = { refreshMs: 15_000, expireMs: 24_000 };
+export interface ReviewOptions {
+  /** Ask again if the answer is this old. */
+  maxAgeMs?: number;
+  /** One of many namespaces tried in search of the user's own. */
+  searching?: boolean;
+}
+
+export const DEFAULT_REVIEW_TIMING: ReviewTiming = { refreshMs: 15_000, expireMs: 24_000, searchAgainMs: 5 * 60_000 };
 
 const MAX_CONCURRENT_REVIEWS = 16;
 const MAX_REMEMBERED = 100_000;
@@ -30,12 +39,13 @@ export class Reviews {
   readonly #client: KubeClient;
   readonly #timing: ReviewTiming;
   // Bounded by size, because `max` would set aside room for all of its entries at once.
-  readonly #answers = new LRUCache<string, { allowed: boolean; atMs: number }>({
+  readonly #answers = new LRUCache<string, { allowed: boolean; atMs: number; jitter: number }>({
     maxSize: MAX_REMEMBERED,
     sizeCalculation: () => 1,
   });
   readonly #pending = new Map<string, Promise<boolean>>();
-  readonly #limit = pLimit(MAX_CONCURRENT_REVIEWS);
+  // A queue each, so that a button's question never waits behind a thousand namespaces.
+  readonly #limits = { single: pLimit(MAX_CONCURRENT_REVIEWS), search: pLimit(MAX_CONCURRENT_REVIEWS) };
 
   constructor(client: KubeClient, timing: ReviewTiming) {
     this.#client = client;
@@ -43,14 +53,17 @@ export class Reviews {
   }
 
   /** Rejects when the API server cannot say: no answer is never taken for a yes. */
-  async allows(attributes: Attributes, maxAgeMs = this.#timing.expireMs): Promise<boolean> {
+  async allows(attributes: Attributes, { maxAgeMs, searching = false }: ReviewOptions = {}): Promise<boolean> {
     const { verb, group, resource, subresource, namespace, name } = attributes;
     const key = JSON.stringify([verb, group, resource, subresource, namespace, name]);
     const known = this.#answers.get(key);
     const ageMs = known ? performance.now() - known.atMs : Infinity;
-    if (!known || ageMs >= maxAgeMs) return this.#ask(key, attributes);
-    // If this fails the answer expires, and whoever asks then gets the error.
-    if (ageMs >= this.#timing.refreshMs) this.#ask(key, attributes).catch(() => {});
+    const ask = () => this.#ask(key, attributes, this.#limits[searching ? "search" : "single"]);
+    // A yes must be fresh, for safety. A no for a namespace that nobody asked about can wait, and most are.
+    const lasting = searching && known?.allowed === false;
+    if (!known || ageMs >= (maxAgeMs ?? (lasting ? Infinity : this.#timing.expireMs))) return ask();
+    // If this fails a yes expires, and whoever asks then gets the error.
+    if (ageMs >= (lasting ? this.#timing.searchAgainMs * known.jitter : this.#timing.refreshMs)) ask().catch(() => {});
     return known.allowed;
   }
 
@@ -58,19 +71,20 @@ export class Reviews {
     this.#answers.clear();
   }
 
-  #ask(key: string, resourceAttributes: Attributes): Promise<boolean> {
+  #ask(key: string, resourceAttributes: Attributes, limit: LimitFunction): Promise<boolean> {
     const review = async () => {
       const atMs = performance.now();
       const { status } = await requestJson<{ status?: { allowed?: boolean } }>(this.#client, {
         method: "POST",
         path: PATH,
         body: { apiVersion: "authorization.k8s.io/v1", kind: "SelfSubjectAccessReview", spec: { resourceAttributes } },
+        answerWithinMs: QUICK_ANSWER_MS,
       });
       const allowed = status?.allowed === true;
-      this.#answers.set(key, { allowed, atMs });
+      this.#answers.set(key, { allowed, atMs, jitter: 1 + Math.random() });
       return allowed;
     };
-    const pending = this.#pending.get(key) ?? this.#limit(review).finally(() => this.#pending.delete(key));
+    const pending = this.#pending.get(key) ?? limit(review).finally(() => this.#pending.delete(key));
     this.#pending.set(key, pending);
     return pending;
   }

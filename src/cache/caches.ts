@@ -32,7 +32,12 @@ export class Caches {
     // The two sorts of feed get a store each, so that no row ever has two writers.
     const key = `${identityOf(kind)} ${namespaces ? "by namespace" : "cluster"}`;
     const cache = this.#caches.acquire(key, () => new KindCache(this.#client, kind, this.#timing), options.lingerMs);
-    const feeds = (namespaces ?? [""]).map((namespace) => cache.value.feed(namespace, options.lingerMs));
+    let watches: number | undefined;
+    const takeWatch = () => {
+      watches ??= this.#caches.entries().reduce((sum, [, running]) => sum + running.watchCount, 0);
+      return !namespaces || watches++ < this.#timing.maxNamespaceWatches;
+    };
+    const feeds = (namespaces ?? [""]).map((namespace) => cache.value.feed(namespace, options.lingerMs, takeWatch));
     const stopListening = cache.value.changes.add(() => options.onChange());
     return {
       value: new ScopedRows(

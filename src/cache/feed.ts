@@ -3,6 +3,7 @@ import { resourcePath } from "../kube/paths.ts";
 import { tableFormat, type TableRow } from "../kube/table.ts";
 import { Watcher, type WatcherOptions, type WatchSink, type WatchStatus, type WatchTiming } from "../kube/watcher.ts";
 import type { Column } from "../model/cell.ts";
+import { ok } from "../model/health/verdict.ts";
 import type { Kind } from "../model/kind.ts";
 import { profileOf } from "../model/kinds/registry.ts";
 import type { Row, RowMaker } from "./row.ts";
@@ -15,6 +16,8 @@ export interface FeedOptions {
   namespace: string;
   store: RowStore;
   timing: WatchTiming;
+  /** Polled when false, whatever the kind allows. */
+  mayWatch: boolean;
   schedule: WatcherOptions<TableRow>["schedule"];
   /** Makes these the store's columns, and gives the maker of rows for them. */
   useColumns(columns: Column[]): RowMaker;
@@ -46,10 +49,14 @@ export class Feed implements WatchSink<TableRow> {
     this.#watcher = new Watcher({
       collection: { client, path: resourcePath(kind, { namespace }), format },
       sink: this,
-      watchable: kind.verbs.includes("watch"),
+      watchable: options.mayWatch && kind.verbs.includes("watch"),
       timing,
       schedule,
     });
+  }
+
+  get mayWatch(): boolean {
+    return this.#options.mayWatch;
   }
 
   get status(): WatchStatus {
@@ -87,6 +94,7 @@ export class Feed implements WatchSink<TableRow> {
     for (const tableRow of tableRows) {
       const row = makeRow(tableRow, nowMs);
       this.#options.store.put(row);
+      if (row.settlesAtMs) this.#settleLater(row, row.settlesAtMs - nowMs);
       if (this.#unconfirmed.size > 0) this.#unconfirmed.delete(keyOf(row));
     }
     this.#hasListed = true;
@@ -104,6 +112,17 @@ export class Feed implements WatchSink<TableRow> {
     // The right to see these rows is gone, or their kind is. That is not mere staleness.
     if (status.freshness === "stale" && [403, 404].includes(status.problem.code)) this.#forget();
     this.#options.onChange();
+  }
+
+  /** No event will come to say that nothing more went wrong. */
+  #settleLater(row: Row, delayMs: number): void {
+    const { store } = this.#options;
+    const settle = () => {
+      if (store.get(row.namespace, row.name) !== row) return;
+      store.put({ ...row, ...ok(), settlesAtMs: undefined });
+      this.#options.onChange();
+    };
+    setTimeout(settle, delayMs).unref();
   }
 
   #forget(): void {

@@ -13,6 +13,8 @@ import { rowMaker, type RowMaker } from "./row.ts";
 import { RowStore } from "./row-store.ts";
 
 const MAX_CONCURRENT_LISTS = 16;
+/** Namespaces past the limit on watches are many, so each is listed seldom. */
+const OVERFLOW_POLL_FACTOR = 12;
 /** Lets a changed CRD take effect, and bounds the lists when API servers of two versions disagree on the columns. */
 const REDEFINITION_DELAY_MS = 500;
 
@@ -36,19 +38,27 @@ export class KindCache {
     this.#timing = timing;
   }
 
-  feed(namespace: string, lingerMs: number): Lease<Feed> {
-    const start = () =>
+  get watchCount(): number {
+    return this.#feeds.entries().filter(([, feed]) => feed.mayWatch).length;
+  }
+
+  /** `takeWatch` is asked only if the feed has to be started. */
+  feed(namespace: string, lingerMs: number, takeWatch: () => boolean): Lease<Feed> {
+    const start = (mayWatch: boolean) =>
       new Feed({
+        mayWatch,
         client: this.#client,
         kind: this.kind,
         namespace,
         store: this.store,
-        timing: this.#timing,
+        timing: mayWatch
+          ? this.#timing
+          : { ...this.#timing, pollMs: this.#timing.pollMs * OVERFLOW_POLL_FACTOR * (1 + Math.random()) },
         schedule: (list) => this.#limit(() => this.#loadPaths().then(list)),
         useColumns: (columns) => this.#useColumns(columns),
         onChange: () => this.changes.notify(),
       });
-    return this.#feeds.acquire(namespace, start, lingerMs);
+    return this.#feeds.acquire(namespace, () => start(takeWatch()), lingerMs);
   }
 
   /** The kind's CRD changed, so every cell may have. */

@@ -25,6 +25,7 @@ export interface Row {
   readonly health: Health;
   readonly reason: string;
   readonly message: string;
+  readonly settlesAtMs: number | undefined;
   readonly subject: Subject | undefined;
   readonly facts: unknown;
 }
@@ -44,7 +45,7 @@ export function rowMaker(kind: Kind, columns: readonly Column[], columnPaths: Co
     typeof value === "string" ? (shared.text(value) as typeof value) : shared.json(value as typeof value & object);
   return ({ cells, object }, nowMs) => {
     const { name, namespace = "", uid = "", creationTimestamp = "", labels, ownerReferences } = object.metadata;
-    const { health, reason, message } = healthOf(kind, object);
+    const { health, reason, message, settlesAtMs } = healthOf(kind, object, nowMs);
     const shareCell = (cell: Cell) => (cell === name ? name : typeof cell === "string" ? shared.text(cell) : cell);
     return {
       name,
@@ -60,6 +61,7 @@ export function rowMaker(kind: Kind, columns: readonly Column[], columnPaths: Co
       message: shared.text(
         message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH - 1)}…` : message,
       ),
+      settlesAtMs,
       subject: profile.subject && shared.json(profile.subject(object)),
       facts: profile.facts?.(object, share),
     };

@@ -5,6 +5,7 @@ import { Clusters } from "../console/cluster/clusters.ts";
 import { DEFAULT_TIMING, type ConsoleSettings } from "../console/settings.ts";
 import { isLoopback } from "../http/loopback.ts";
 import { loadKubeconfig } from "../kube/kubeconfig/load.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { App } from "../server/app.ts";
 import { linkWithSecret } from "../server/routes/pages.ts";
@@ -40,6 +41,8 @@ export async function serve(flags: ServeFlags, program: { version: string; webRo
     );
   }
   keepHeapSmall();
+  // A fault in one view must not end the terminals and port-forwards of all the others.
+  process.on("unhandledRejection", (error) => console.error("quarterdeck: unexpected failure:", error));
   const interrupted = new AbortController();
   const stopped = whenAborted(interrupted.signal);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupted.abort());
@@ -62,6 +65,7 @@ export async function serve(flags: ServeFlags, program: { version: string; webRo
     say(`Quarterdeck is serving${flags.readOnly ? ", read-only" : ""}. Open this link, and keep it to yourself:`);
     console.log(linkWithSecret(base, secret.value));
     if (sandbox) say(`For kubectl: ${sandbox.kubectl} --kubeconfig ${sandbox.kubeconfig}`);
+    await clusters.get().catch((error: unknown) => say(`Warning: ${messageOf(error)}`));
     if (flags.open) void openBrowser(`${base}/launch/${secret.issueTicket()}`);
 
     await Promise.race([stopped, ...(sandbox ? [whenAborted(sandbox.crashed)] : [])]);

@@ -2,7 +2,7 @@ import type { Gate } from "../access/gate.ts";
 import type { HoldOptions } from "../cache/caches.ts";
 import type { ScopedRows } from "../cache/scoped-rows.ts";
 import type { KubeClient } from "../kube/client.ts";
-import { fromProblem, hasCode, StatusError } from "../model/errors.ts";
+import { forbidden, fromProblem, hasCode, StatusError } from "../model/errors.ts";
 import type { Kind } from "../model/kind.ts";
 import type { Lease } from "../model/leases.ts";
 import type { Listeners } from "../model/listeners.ts";
@@ -13,11 +13,16 @@ import type { ConsoleSettings } from "./settings.ts";
 
 /** With a feed for each of many namespaces, the slow ones hold up the first rows no longer than this. */
 const STRAGGLER_WAIT_MS = 500;
+/** Long enough for a broken watch to resume. */
+const RECOVERY_WAIT_MS = 2000;
 const MAX_PREVIEW_NAMESPACES = 10;
 const PREVIEW = { byNamespace: true, lingerMs: 5000 };
 
-/** For a cache's first page, or for all of it. */
-export type Wait = "first" | "whole";
+/**
+ * For a cache's first page, or for all of it. `exact` is for an answer that cannot say that it is partial: stale rows,
+ * or a namespace that was asked for and refused, are then an error.
+ */
+export type Wait = "first" | "whole" | "exact";
 
 export interface InquiryOptions {
   cluster: string | undefined;
@@ -96,10 +101,14 @@ export class Inquiry {
   async rows(resource: string, namespaces: readonly string[] = [], wait: Wait = "first"): Promise<ScopedRows> {
     const kind = await this.kind(resource);
     if (!kind.verbs.includes("list")) throw new StatusError(405, "MethodNotAllowed", `${resource} cannot be listed.`);
-    const scope = await this.gate.scope(kind, namespaces, async () => (await this.namespaceNames()) ?? []);
+    // Without the list of namespaces the user still has their known ones, and the scope says that it is only those.
+    const listed = () =>
+      this.namespaceNames().catch((error: unknown) => (wait === "exact" ? Promise.reject(error) : undefined));
+    const scope = await this.gate.scope(kind, namespaces, async () => (await listed()) ?? []);
     const rows = await this.#firstRows(kind, scope, { lingerMs: this.settings.timing.lingerMs });
     const isLoading = () => rows.status.freshness === "loading";
-    if (wait === "whole") await this.#until(() => !isLoading());
+    if (wait !== "first") await this.#until(() => !isLoading());
+    if (wait === "exact") await this.#requireExact(rows);
 
     // A large cluster's one list can take a while to reach a given namespace, so that is listed by itself meanwhile.
     const isNarrow = scope.clusterWide && scope.namespaces !== "all" && scope.namespaces.size <= MAX_PREVIEW_NAMESPACES;
@@ -119,6 +128,15 @@ export class Inquiry {
       rows?.all().map(({ name }) => name),
     );
     return this.#namespaceNames;
+  }
+
+  async #requireExact(rows: ScopedRows): Promise<void> {
+    const { resource, deniedNamespaces } = rows.scope;
+    if (deniedNamespaces.length > 0) throw forbidden(`You may not list ${resource} in ${deniedNamespaces.join(", ")}.`);
+    await this.#until(() => rows.status.freshness !== "stale", RECOVERY_WAIT_MS);
+    await this.#until(() => rows.status.freshness !== "loading");
+    const { status } = rows;
+    if (status.freshness === "stale") throw fromProblem(status.problem);
   }
 
   async #firstRows(kind: Kind, scope: Scope, options: Omit<HoldOptions, "onChange">): Promise<ScopedRows> {

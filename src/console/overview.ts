@@ -1,5 +1,5 @@
 import { factsOf, type Row } from "../cache/row.ts";
-import { leastFresh, type ScopedRows } from "../cache/scoped-rows.ts";
+import type { ScopedRows } from "../cache/scoped-rows.ts";
 import type { Overview } from "../contract/overview.ts";
 import { HEALTHS } from "../model/health/verdict.ts";
 import { eventProfile } from "../model/kinds/event.ts";
@@ -23,13 +23,15 @@ const MAX_UNHEALTHY = 100;
 const MAX_WARNINGS = 20;
 
 export async function getOverview(inquiry: Inquiry, { namespaces }: { namespaces?: string[] }): Promise<Overview> {
-  const { readable, skipped } = await rowsOfKinds(inquiry, [...COUNTED, eventProfile.resource], namespaces);
+  const { readable, skipped, status } = await rowsOfKinds(inquiry, [...COUNTED, eventProfile.resource], namespaces);
   const events = readable.find(({ kind }) => kind.resource === eventProfile.resource);
   const counted = readable.filter((cached) => cached !== events).map((cached) => ({ cached, rows: cached.all() }));
 
   const unhealthy = counted
     .flatMap(({ cached, rows }, rank) =>
-      rows.filter(isUnhealthy).map((row) => ({ row, resource: cached.kind.resource, rank })),
+      rows
+        .filter((row) => needsAttention(cached.kind.resource, row))
+        .map((row) => ({ row, resource: cached.kind.resource, rank })),
     )
     .sort(
       (a, b) =>
@@ -48,13 +50,15 @@ export async function getOverview(inquiry: Inquiry, { namespaces }: { namespaces
     unhealthyTotal: unhealthy.length,
     warnings: events ? newestWarnings(events) : [],
     visibleNamespaces: namespacesCovered(readable),
+    unread: unreadParts(readable),
     skipped,
-    freshness: leastFresh(readable.map(({ status }) => status))?.freshness ?? "live",
+    ...status,
   };
 }
 
-function isUnhealthy({ health }: Row): boolean {
-  return health === "failing" || health === "progressing";
+/** Running is what a Job is for. */
+function needsAttention(resource: string, { health, reason }: Row): boolean {
+  return health === "failing" || (health === "progressing" && !(resource === "jobs.batch" && reason === "Running"));
 }
 
 export function countsOf({ kind, status }: ScopedRows, rows: Row[]): Overview["counts"][number] {
@@ -67,6 +71,18 @@ export function countsOf({ kind, status }: ScopedRows, rows: Row[]): Overview["c
 export function namespacesCovered(kinds: ScopedRows[]): string[] | undefined {
   const limited = kinds.map(visibleNamespaces).filter((names) => names !== undefined);
   return limited.length > 0 ? [...new Set(limited.flat())].sort(compareNatural) : undefined;
+}
+
+/** By namespace, the kinds that the user may not list there, though they asked for it or may list others there. */
+export function unreadParts(kinds: ScopedRows[]): Overview["unread"] {
+  const inQuestion = new Set([
+    ...(namespacesCovered(kinds) ?? []),
+    ...kinds.flatMap(({ scope }) => scope.deniedNamespaces),
+  ]);
+  return [...inQuestion].sort(compareNatural).flatMap((namespace) => {
+    const refused = kinds.filter(({ scope }) => scope.namespaces !== "all" && !scope.namespaces.has(namespace));
+    return refused.length > 0 ? [{ namespace, resources: refused.map(({ kind }) => kind.resource) }] : [];
+  });
 }
 
 function newestWarnings(events: ScopedRows): Overview["warnings"] {

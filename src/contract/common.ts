@@ -9,8 +9,6 @@ export const ProblemSchema = z
 
 export const HealthSchema = z.enum(HEALTHS);
 
-export const VerdictSchema = z.object({ health: HealthSchema, reason: z.string(), message: z.string() });
-
 export const ResourceNameSchema = z
   .string()
   .max(320)

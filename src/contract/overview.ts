@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { HealthSchema } from "./common.ts";
+import { HealthSchema, ProblemSchema } from "./common.ts";
 import { CellSchema, FreshnessSchema, RowSchema, SkippedKindSchema, SubjectSchema } from "./list.ts";
 
 export const OverviewSchema = z.object({
@@ -28,7 +28,13 @@ export const OverviewSchema = z.object({
     )
     .describe("The newest Warning events; at most 20"),
   visibleNamespaces: z.array(z.string()).optional().describe("Present when the user may not list across the cluster"),
+  unread: z
+    .array(z.object({ namespace: z.string(), resources: z.array(z.string()) }))
+    .describe(
+      "Where counts are partial: kinds that the user may list in some of the namespaces in question, but not these",
+    ),
   skipped: z.array(SkippedKindSchema),
   freshness: FreshnessSchema,
+  problem: ProblemSchema.optional().describe("Why it is stale"),
 });
 export type Overview = z.infer<typeof OverviewSchema>;

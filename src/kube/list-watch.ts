@@ -1,7 +1,7 @@
 import { StatusError } from "../model/errors.ts";
 import { parseJson } from "../model/json.ts";
 import type { KubeObject } from "../model/object.ts";
-import { requestJson, type KubeClient, type KubeRequest } from "./client.ts";
+import { readText, type KubeClient, type KubeRequest } from "./client.ts";
 import { splitLines } from "./lines.ts";
 import { errorFromStatus, type Status } from "./status.ts";
 
@@ -18,6 +18,8 @@ export interface Format<Item> {
   listAccept?: string;
   watchAccept?: string;
   query?: KubeRequest["query"];
+  /** `parseJson` when absent. */
+  parse?: (text: string) => unknown;
   fromList(list: unknown): Item[];
   fromEvent(object: unknown): Item[];
 }
@@ -36,12 +38,11 @@ export interface Page<Item> {
   last: boolean;
 }
 
-export interface WatchEvent<Item> {
-  type: "changed" | "deleted";
-  /** Empty for a bookmark. */
-  items: Item[];
-  version: string;
-}
+export type WatchEvent<Item> =
+  /** A bookmark has no items. */
+  | { type: "changed" | "deleted"; items: Item[]; version: string }
+  /** The API server's own last word, inside a 200 answer. An expired version arrives this way. */
+  | { type: "failed"; error: StatusError };
 
 export function objectFormat<Full extends KubeObject>(): Format<Full> {
   return {
@@ -63,12 +64,13 @@ export async function* listPages<Item>(
   signal?: AbortSignal,
 ): AsyncGenerator<Page<Item>> {
   const fetchPage = async (token?: string) => {
-    const list = await requestJson<{ metadata?: ListMeta }>(client, {
+    const response = await client.request({
       path,
       query: { ...query, ...format.query, limit: pageSize, continue: token },
       accept: format.listAccept,
       signal,
     });
+    const list = (format.parse ?? parseJson)(await readText(response)) as { metadata?: ListMeta };
     signal?.throwIfAborted();
     return { items: format.fromList(list), metadata: list.metadata };
   };
@@ -113,9 +115,14 @@ async function* readEvents<Item>(
       signal.throwIfAborted();
       if (!line.complete) throw new StatusError(502, "BadGateway", "The watch was cut in the middle of an event.");
       if (line.text.trim() === "") continue;
-      const { type, object } = parseJson(line.text) as { type: string; object: { metadata?: ListMeta } };
-      // An expired version arrives this way, inside a 200 answer.
-      if (type === "ERROR") throw errorFromStatus(object as Status);
+      const { type, object } = (format.parse ?? parseJson)(line.text) as {
+        type: string;
+        object: { metadata?: ListMeta };
+      };
+      if (type === "ERROR") {
+        yield { type: "failed", error: errorFromStatus(object as Status) };
+        return;
+      }
       // A bookmark holds a blank item, but is decoded all the same: as a Table's first event, it has the columns.
       const items = format.fromEvent(object);
       yield {

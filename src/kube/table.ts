@@ -1,5 +1,6 @@
 import type { Column } from "../model/cell.ts";
 import { hasCode } from "../model/errors.ts";
+import { parseJson } from "../model/json.ts";
 import { isBuiltIn, type Kind } from "../model/kind.ts";
 import type { CustomResourceDefinition, KubeObject } from "../model/object.ts";
 import type { ColumnPaths } from "../model/table-cells.ts";
@@ -54,6 +55,13 @@ export function readTable(answer: unknown, shape: "list" | "object"): { columns?
   return { columns: columns?.length ? columns : undefined, rows: table.rows ?? [] };
 }
 
+/** The objects are dropped at once, so only a long integer in a cell is worth the slow, exact parser. */
+function parseTable(text: string): unknown {
+  const answer = JSON.parse(text) as TableAnswer & { object?: TableAnswer };
+  const isRounded = (cell: unknown) => Number.isInteger(cell) && !Number.isSafeInteger(cell);
+  return (answer.object ?? answer).rows?.some(({ cells }) => cells.some(isRounded)) ? parseJson(text) : answer;
+}
+
 /** `onColumns` is told the columns of the rows that follow. */
 export function tableFormat(metadataOnly: boolean, onColumns: (columns: Column[]) => void): Format<TableRow> {
   const reader = (shape: "list" | "object") => (answer: unknown) => {
@@ -65,6 +73,7 @@ export function tableFormat(metadataOnly: boolean, onColumns: (columns: Column[]
     listAccept: TABLE_ACCEPT,
     watchAccept: TABLE_ACCEPT,
     query: { includeObject: metadataOnly ? "Metadata" : "Object" },
+    parse: parseTable,
     fromList: reader("list"),
     fromEvent: reader("object"),
   };

@@ -10,6 +10,8 @@ export interface WatchTiming {
   stallGraceMs: number;
   pollMs: number;
   backoff: BackoffPolicy;
+  /** Each watch holds a connection. Once a cluster has this many, further namespaces are polled. */
+  maxNamespaceWatches: number;
 }
 
 export const DEFAULT_WATCH_TIMING: WatchTiming = {
@@ -17,6 +19,7 @@ export const DEFAULT_WATCH_TIMING: WatchTiming = {
   watchSeconds: 50,
   stallGraceMs: 10_000,
   pollMs: 10_000,
+  maxNamespaceWatches: 1500,
   backoff: { firstMs: 500, maxMs: 10_000 },
 };
 
@@ -130,6 +133,7 @@ export class Watcher<Item> {
     const startedMs = performance.now();
     let { version } = state;
     let connected = false;
+    let endedByServer = false;
 
     const attempt = new AbortController();
     const abort = () => attempt.abort(signal.reason);
@@ -146,6 +150,10 @@ export class Watcher<Item> {
       this.#report({ freshness: "live" });
       for await (const event of events) {
         attempt.signal.throwIfAborted();
+        if (event.type === "failed") {
+          endedByServer = true;
+          throw event.error;
+        }
         if (event.type === "deleted") sink.remove(event.items);
         else if (event.items.length > 0) sink.put(event.items);
         version = event.version || version;
@@ -159,9 +167,12 @@ export class Watcher<Item> {
         this.#watchRefused = true;
         return this.#poll();
       }
-      if (connected && wasUseful()) this.#failures = 0;
+      // Only a watch that lasted ends a run of failures: else a server in trouble would be listed over and over.
+      const lasted = performance.now() - startedMs >= (timeoutSeconds * 1000) / 2;
+      if (connected && lasted) this.#failures = 0;
       // One broken connection to a server that answers again at once is not worth listing a large cluster for.
-      const resumable = connected && hasCode(error, 502, 503, 504) && (wasUseful() || !state.retrying);
+      const resumable =
+        connected && !endedByServer && hasCode(error, 502, 503, 504) && (wasUseful() || !state.retrying);
       if (!resumable) throw error;
       this.#report({ freshness: "stale", problem: toProblem(error) });
       return { phase: "watching", version, retrying: true };

@@ -1,4 +1,5 @@
 import { isInteger, parse, stringify } from "lossless-json";
+import { StatusError } from "./errors.ts";
 
 // Kubernetes has 64-bit integers, which JSON.parse would round. The exact parser is slow, so it only runs on a match.
 const LONG_INTEGER = /[:,[]\s*-?\d{16,}\s*[,}\]]/;
@@ -10,15 +11,32 @@ function exactNumber(text: string): number | bigint {
 
 /** JSON.parse, except that an integer past 2^53 becomes a bigint. */
 export function parseJson(text: string): unknown {
-  return LONG_INTEGER.test(text) ? parse(text, null, exactNumber) : JSON.parse(text);
+  try {
+    return LONG_INTEGER.test(text) ? parse(text, null, exactNumber) : JSON.parse(text);
+  } catch (error) {
+    // Only the exact parser recurses. One object that is thousands of levels deep must not spoil its whole list.
+    if (error instanceof RangeError) return JSON.parse(text);
+    throw error;
+  }
 }
 
 /** JSON.stringify, except that a bigint is written as its digits. */
 export function stringifyJson(value: unknown): string {
   try {
+    return stringifyExactly(value);
+  } catch (cause) {
+    if (cause instanceof RangeError)
+      throw new StatusError(422, "TooDeep", "It is nested too deeply to be shown.", { cause });
+    throw cause;
+  }
+}
+
+function stringifyExactly(value: unknown): string {
+  try {
     return JSON.stringify(value);
-  } catch {
-    return stringify(value) ?? "null";
+  } catch (error) {
+    if (error instanceof TypeError) return stringify(value) ?? "null";
+    throw error;
   }
 }
 

@@ -1,6 +1,6 @@
 import fastifyWebsocket from "@fastify/websocket";
 import Fastify from "fastify";
-import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Clusters } from "../console/cluster/clusters.ts";
 import { Inquiry } from "../console/inquiry.ts";
@@ -9,17 +9,21 @@ import { notFound } from "../model/errors.ts";
 import { stringifyJson } from "../model/json.ts";
 import type { App, Inquire } from "./app.ts";
 import { addGuards, SECURITY_HEADERS } from "./guards.ts";
+import { parseJsonBodies } from "./json-body.ts";
 import { serveLiveConnection } from "./live-socket.ts";
 import { describeRoutes } from "./openapi.ts";
 import { sendProblem } from "./problems.ts";
 import { addClusterRoutes } from "./routes/cluster.ts";
-import { addDashboardRoutes } from "./routes/dashboard.ts";
+import { addObjectRoutes } from "./routes/dashboard/objects.ts";
+import { addRawRoutes } from "./routes/dashboard/raw.ts";
+import { addWorkloadRoutes } from "./routes/dashboard/workloads.ts";
 import { addDeployRoutes } from "./routes/deploy.ts";
 import { addMetricsRoutes } from "./routes/metrics.ts";
 import { addOperationsRoutes } from "./routes/operations.ts";
 import { addPageRoutes, type PageOptions } from "./routes/pages.ts";
 import { addResourceRoutes } from "./routes/resources.ts";
 import { addStreamsRoutes } from "./routes/streams.ts";
+import { compileValidator } from "./validation.ts";
 
 const MAX_BODY_BYTES = 1024 * 1024;
 
@@ -36,13 +40,14 @@ export async function buildServer(clusters: Clusters, options: PageOptions): Pro
     // Fastify's own compilers would load and start Ajv, which takes longer than all the rest of start-up.
     schemaController: {
       compilersFactory: {
-        buildValidator: () => validatorCompiler as never,
+        buildValidator: () => compileValidator as never,
         // Response schemas type the handlers and make the OpenAPI document. Checking each answer again would only cost.
         buildSerializer: () => () => stringifyJson,
       },
     },
   }).withTypeProvider<ZodTypeProvider>();
   app.setReplySerializer(stringifyJson);
+  parseJsonBodies(app);
   app.setErrorHandler(sendProblem);
   app.setNotFoundHandler(() => {
     throw notFound(`There is no such route. ${basePath}/api/v1/openapi.json lists them.`);
@@ -69,7 +74,9 @@ export async function buildServer(clusters: Clusters, options: PageOptions): Pro
   const addApi = async (api: App) => {
     addClusterRoutes(api, inquire, clusters);
     addResourceRoutes(api, inquire);
-    addDashboardRoutes(api, inquire);
+    addWorkloadRoutes(api, inquire);
+    addObjectRoutes(api, inquire);
+    addRawRoutes(api, inquire);
     addDeployRoutes(api, inquire);
     addMetricsRoutes(api, inquire);
     addOperationsRoutes(api, inquire);

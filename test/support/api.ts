@@ -12,7 +12,7 @@ import { buildServer } from "../../src/server/server.ts";
 
 export const QUICK_TIMING: Timing = {
   watch: { ...DEFAULT_TIMING.watch, pollMs: 300, backoff: { firstMs: 100, maxMs: 500 } },
-  review: { refreshMs: 500, expireMs: 1500 },
+  review: { refreshMs: 500, expireMs: 1500, searchAgainMs: 60_000 },
   lingerMs: 60_000,
   recheckMs: 300,
   retryMs: 200,

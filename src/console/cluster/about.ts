@@ -1,5 +1,5 @@
 import type { AccessAnswer, AccessQuestion, ClusterInfo, Kinds, NamespaceChoices } from "../../contract/cluster.ts";
-import { requestJson, type KubeClient } from "../../kube/client.ts";
+import { QUICK_ANSWER_MS, requestJson, type KubeClient } from "../../kube/client.ts";
 import { resourcePath } from "../../kube/paths.ts";
 import { hasCode, toProblem } from "../../model/errors.ts";
 import { compareNatural } from "../../model/natural-order.ts";
@@ -8,13 +8,21 @@ import type { Inquiry } from "../inquiry.ts";
 export const READ_ONLY_REFUSAL = "This console was started with --read-only.";
 
 const READ_VERBS = new Set(["get", "list", "watch"]);
-const userNames = new WeakMap<KubeClient, string>();
+/** A plugin or a token file can change who we are. */
+const USER_NAME_LIFE_MS = 60_000;
+const userNames = new WeakMap<KubeClient, { name: string; untilMs: number }>();
 
 /** Always asks the API server, so that it doubles as the check that the cluster can be reached. */
 export async function describeCluster({ cluster, client, signal }: Inquiry): Promise<ClusterInfo> {
-  const { gitVersion = "" } = await requestJson<{ gitVersion?: string }>(client, { path: "/version", signal });
-  const user = userNames.get(client) ?? (await fetchUserName(client, signal));
-  userNames.set(client, user);
+  const { gitVersion = "" } = await requestJson<{ gitVersion?: string }>(client, {
+    path: "/version",
+    answerWithinMs: QUICK_ANSWER_MS,
+    signal,
+  });
+  if ((userNames.get(client)?.untilMs ?? 0) < Date.now()) {
+    userNames.set(client, { name: await fetchUserName(client, signal), untilMs: Date.now() + USER_NAME_LIFE_MS });
+  }
+  const user = userNames.get(client)?.name ?? "";
   const { name, server, insecure } = cluster.context;
   return { name, server, insecure, kubernetesVersion: gitVersion, user, defaultNamespace: cluster.defaultNamespace };
 }

@@ -1,5 +1,5 @@
 import type { ListPage } from "../../contract/list.ts";
-import type { Subscription } from "../../contract/live.ts";
+import type { Subscription, Topic } from "../../contract/live.ts";
 import { toProblem, type Problem } from "../../model/errors.ts";
 import { stringifyJson } from "../../model/json.ts";
 import type { Clusters } from "../cluster/clusters.ts";
@@ -98,12 +98,20 @@ export class LiveView {
     this.#dueMs = Math.min(this.#dueMs, nowMs + (update?.type === "error" ? retryMs : recheckMs));
     this.#notBeforeMs = nowMs + reader.pauseMs;
 
-    if (update && this.#isNews(update, reader)) {
-      this.#awaitingAck = true;
-      const isPage = update.type === "data" && topic === "list";
-      this.#send(isPage ? { type: "data", data: this.#encodeList(update.data as ListPage) } : update);
+    try {
+      if (update) this.#deliver(update, topic, reader);
+    } catch (error) {
+      // An object can be valid to the API server, and still too deep to write out.
+      this.#deliver({ type: "error", problem: toProblem(error) }, topic, reader);
     }
     this.#schedule();
+  }
+
+  #deliver(update: Update, topic: Topic, reader: TopicReader): void {
+    if (!this.#isNews(update, reader)) return;
+    const isPage = update.type === "data" && topic === "list";
+    this.#send(isPage ? { type: "data", data: this.#encodeList(update.data as ListPage) } : update);
+    this.#awaitingAck = true;
   }
 
   #isNews(update: Update, reader: TopicReader): boolean {

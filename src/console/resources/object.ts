@@ -6,7 +6,7 @@ import { listPages, objectFormat } from "../../kube/list-watch.ts";
 import { resourcePath } from "../../kube/paths.ts";
 import { readTable, TABLE_ACCEPT } from "../../kube/table.ts";
 import type { Column } from "../../model/cell.ts";
-import { badRequest, notFound } from "../../model/errors.ts";
+import { badRequest, hasCode, notFound } from "../../model/errors.ts";
 import type { Kind } from "../../model/kind.ts";
 import { healthOf } from "../../model/kinds/registry.ts";
 import type { KubeObject } from "../../model/object.ts";
@@ -36,8 +36,11 @@ export async function getObject<Full extends KubeObject = KubeObject>(
   address: ObjectAddress,
   reveal = false,
 ): Promise<Full> {
-  const { kind, path } = await locate(inquiry, address);
-  const object = await requestJson<Full>(inquiry.client, { path, signal: inquiry.signal });
+  const { kind, path, namespace } = await locate(inquiry, address);
+  const object = await requestJson<Full>(inquiry.client, { path, signal: inquiry.signal }).catch((error: unknown) => {
+    if (!hasCode(error, 404) || !namespace || address.namespace) throw error;
+    throw notFound(`${error.message} in the default namespace, ${namespace}. Name another with ?namespace=.`);
+  });
   return reveal ? object : concealed(kind, object);
 }
 

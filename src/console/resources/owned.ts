@@ -6,7 +6,7 @@ import { MAX_OWNED_ROWS_PER_KIND, type OwnedObjects } from "../../contract/objec
 import { isBuiltIn, type Kind } from "../../model/kind.ts";
 import { profileOf } from "../../model/kinds/registry.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { isSynced, toListRow } from "./list.ts";
+import { toListRow } from "./list.ts";
 import { locate } from "./object.ts";
 import { rowsOfKinds } from "./several-kinds.ts";
 
@@ -29,7 +29,7 @@ const MAX_KINDS_OF_OWN_GROUP = 15;
 export async function listOwned(inquiry: Inquiry, owner: ObjectAddress & { uid: string }): Promise<OwnedObjects> {
   const { kind, namespace } = await locate(inquiry, owner);
   const resources = kindsToSearch(kind, inquiry.cluster.discovery.knownKinds);
-  const { readable, skipped } = await rowsOfKinds(inquiry, resources, namespace ? [namespace] : []);
+  const { readable, skipped, status } = await rowsOfKinds(inquiry, resources, namespace ? [namespace] : []);
 
   const owned = descendants(owner.uid, readable);
   const groups = readable.flatMap((cached) => {
@@ -44,7 +44,7 @@ export async function listOwned(inquiry: Inquiry, owner: ObjectAddress & { uid: 
     groups,
     searched: readable.map((cached) => cached.kind.resource),
     skipped,
-    synced: readable.every(isSynced),
+    synced: status.freshness === "live" || status.freshness === "polling",
   };
 }
 

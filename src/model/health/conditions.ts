@@ -62,10 +62,24 @@ const UNDER_WAY =
   /^(Creating|Updating|Upgrading|Deleting|Progressing|Reconciling|Provisioning|Initializing|Installing|Issuing|Starting|Running|Pending|InProgress|Waiting.*|DependencyNot(Ready|Found))$/;
 const NOT_MANAGED = /^(ReconcilePaused|Unmanaged|Paused|Suspended|ScalingDisabled)$/;
 
-/** The health of a kind that has no rule of its own. `reportsStatus`: the kind has a status subresource. */
-export function healthByConditions(object: KubeObject, reportsStatus: boolean): Verdict {
-  const conditions = conditionsOf(object);
-  if (conditions.length === 0) return unobservedChange(object) ?? healthWithoutConditions(object, reportsStatus);
+export interface Traits {
+  /** The kind has a status subresource. */
+  reportsStatus: boolean;
+  builtIn: boolean;
+}
+
+/** Gateway API routes and policies report once for each thing that they attach to. */
+function attachmentConditions({ metadata, status }: KubeObject): Condition[] {
+  const attachments = isRecord(status) ? (status.parents ?? status.ancestors) : undefined;
+  return Array.isArray(attachments)
+    ? attachments.flatMap((entry: unknown) => conditionsOf({ metadata, status: entry }))
+    : [];
+}
+
+/** The health of a kind that has no rule of its own. */
+export function healthByConditions(object: KubeObject, traits: Traits): Verdict {
+  const conditions = [...conditionsOf(object), ...attachmentConditions(object)];
+  if (conditions.length === 0) return unobservedChange(object) ?? healthWithoutConditions(object, traits);
 
   const good = GOOD.flatMap((type) => conditions.filter((found) => found.type === type));
   const bad = conditions.filter((found) => BAD.test(found.type));
@@ -90,9 +104,13 @@ function labelOf({ type, status, reason }: Condition): string {
   return reason || (status === "True" ? type : `Not ${type}`);
 }
 
-function healthWithoutConditions({ status }: KubeObject, reportsStatus: boolean): Verdict {
+function healthWithoutConditions({ status }: KubeObject, { reportsStatus, builtIn }: Traits): Verdict {
   if (!isRecord(status)) return reportsStatus ? unknown("No status", "No controller has reported on it.") : ok();
-  const phase = text(status.phase);
-  if (/^(Failed|Error|Degraded)$/.test(phase)) return failing(phase, text(status.message));
-  return phase !== "Running" && UNDER_WAY.test(phase) ? progressing(phase, text(status.message)) : ok();
+  const summary = isRecord(status.health) ? status.health : status;
+  const word = text(summary.phase) || text(summary.state) || text(summary.status);
+  if (/^(Failed|Error|Degraded|Missing|Unhealthy)$/i.test(word)) return failing(word, text(summary.message));
+  if (/^(Running|Ready|Active|Available|Healthy|Bound|Succeeded|Completed?)$/i.test(word)) return ok();
+  if (UNDER_WAY.test(word)) return progressing(word, text(summary.message));
+  const isCaughtUp = !word && typeof status.observedGeneration === "number";
+  return builtIn || isCaughtUp ? ok() : unknown(word || "Unknown", "Its status does not say whether it is ready.");
 }

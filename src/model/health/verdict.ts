@@ -8,6 +8,8 @@ export interface Verdict {
   reason: string;
   /** The cluster's own explanation, where it gave one. */
   message: string;
+  /** If the object is unchanged by then, it is ok. */
+  settlesAtMs?: number;
 }
 
 const verdictOf =

@@ -7,6 +7,7 @@ import type { KindProfile, Share } from "./profile.ts";
 const STARTING = new Set(["", "ContainerCreating", "PodInitializing"]);
 /** A pod whose readiness went this long after its containers started had been ready, and lost it. */
 const READINESS_SETTLES_MS = 5000;
+const PROBATION = { shortRunMs: 10 * 60_000, marginMs: 30_000 };
 
 export interface PodFacts {
   phase: string;
@@ -52,7 +53,7 @@ function claimsOf({ metadata, spec }: Pod): string[] {
   );
 }
 
-function podHealth(pod: Pod): Verdict {
+function podHealth(pod: Pod, nowMs: number): Verdict {
   const { phase, reason, message, initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
   if (phase === "Succeeded") return ok("Completed");
   const broken = firstFault(initContainerStatuses, "Init:") ?? firstFault(containerStatuses, "");
@@ -65,7 +66,7 @@ function podHealth(pod: Pod): Verdict {
     return (unscheduled.reason === "SchedulingGated" ? progressing : failing)(unscheduled.reason, unscheduled.message);
   }
   const ready = findCondition(pod, "Ready");
-  if (ready?.status === "True") return ok();
+  if (ready?.status === "True") return recentCrash(containerStatuses, nowMs) ?? ok();
   if (phase === "Running") return (lostReadiness(pod) ? failing : progressing)("Not ready", ready?.message);
   if (findCondition(pod, "Initialized", "False")) return progressing("Initializing");
   return progressing(containerStatuses[0]?.state?.waiting?.reason ?? "Pending");
@@ -79,6 +80,22 @@ function firstFault(statuses: ContainerStatus[], prefix: string): Verdict | unde
     const exit = state?.terminated ?? (ready ? undefined : lastState?.terminated);
     if (exit && exit.exitCode !== 0) {
       return failing(prefix + (exit.reason ?? "Error"), `Container ${name} exited with code ${exit.exitCode}.`);
+    }
+  }
+  return undefined;
+}
+
+/** With no probe, a crash-looping container is ready between crashes. So it must first outlive its last run. */
+function recentCrash(statuses: ContainerStatus[], nowMs: number): Verdict | undefined {
+  for (const { name, state, lastState } of statuses) {
+    const { exitCode = 0, startedAt = "", finishedAt = "" } = lastState?.terminated ?? {};
+    const lastRunMs = Date.parse(finishedAt) - Date.parse(startedAt);
+    const settlesAtMs = Date.parse(state?.running?.startedAt ?? "") + lastRunMs + PROBATION.marginMs;
+    if (exitCode !== 0 && lastRunMs < PROBATION.shortRunMs && nowMs < settlesAtMs) {
+      return {
+        ...failing("Restarting", `Container ${name} has only just restarted, after exiting with code ${exitCode}.`),
+        settlesAtMs,
+      };
     }
   }
   return undefined;

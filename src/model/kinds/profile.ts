@@ -19,7 +19,7 @@ export interface KindProfile<Full extends KubeObject = KubeObject, Facts = unkno
   /** Its content is large or secret, so lists never fetch it. */
   metadataOnly?: boolean;
   /** Replaces the general rule, which goes by conditions. */
-  health?(object: Full): Verdict;
+  health?(object: Full, nowMs: number): Verdict;
   /** For a column other than Age whose cell counts from an instant: that instant. */
   instant?(object: Full, column: string): string | undefined;
   subject?(object: Full): Subject;

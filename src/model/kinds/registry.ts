@@ -1,8 +1,9 @@
 import { healthByConditions } from "../health/conditions.ts";
 import { progressing, type Verdict } from "../health/verdict.ts";
-import type { Kind } from "../kind.ts";
+import { isBuiltIn, type Kind } from "../kind.ts";
 import type { KubeObject } from "../object.ts";
 import { cronJobProfile, jobProfile } from "./batch.ts";
+import { componentStatusProfile } from "./component-status.ts";
 import { disruptionBudgetProfile } from "./disruption-budget.ts";
 import { eventProfile } from "./event.ts";
 import { nodeProfile } from "./node.ts";
@@ -21,6 +22,7 @@ const PROFILES: KindProfile[] = [
   claimProfile,
   volumeProfile,
   serviceProfile,
+  componentStatusProfile,
   disruptionBudgetProfile,
   eventProfile,
   { ...eventProfile, resource: "events.events.k8s.io" },
@@ -34,7 +36,11 @@ export function profileOf(resource: string): KindProfile {
   return PROFILE_BY_RESOURCE.get(resource) ?? { resource };
 }
 
-export function healthOf(kind: Pick<Kind, "resource" | "subresources">, object: KubeObject): Verdict {
+export function healthOf(
+  kind: Pick<Kind, "resource" | "group" | "subresources">,
+  object: KubeObject,
+  nowMs = Date.now(),
+): Verdict {
   const { deletionTimestamp, finalizers = [] } = object.metadata;
   if (deletionTimestamp) {
     return progressing(
@@ -42,5 +48,6 @@ export function healthOf(kind: Pick<Kind, "resource" | "subresources">, object: 
       finalizers.length > 0 ? `Waiting for the finalizers ${finalizers.join(", ")}.` : "",
     );
   }
-  return profileOf(kind.resource).health?.(object) ?? healthByConditions(object, kind.subresources.includes("status"));
+  const traits = { reportsStatus: kind.subresources.includes("status"), builtIn: isBuiltIn(kind) };
+  return profileOf(kind.resource).health?.(object, nowMs) ?? healthByConditions(object, traits);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fastifyStatic from "@fastify/static";
 import { z } from "zod";
 import type { LaunchSecret } from "../../access/launch-secret.ts";
+import { peerUid } from "../../http/peer-user.ts";
 import { notFound } from "../../model/errors.ts";
 import type { App } from "../app.ts";
 
@@ -14,6 +15,8 @@ export interface PageOptions {
   secret: LaunchSecret;
 }
 
+/** A probe or a scraper must not take the page for success. */
+const NEVER_A_PAGE = /^(api|healthz|readyz|metrics)(\/|$)/;
 const STATIC_FILE = /^(assets\/.+|[\w-]+\.(svg|png|ico|md))$/;
 
 export function linkWithSecret(base: string, secret: string): string {
@@ -28,8 +31,10 @@ export async function addPageRoutes(app: App, { webRoot, basePath, secret }: Pag
   app.get(
     "/launch/:ticket",
     { config, schema: { hide: true, params: z.object({ ticket: z.string() }) } },
-    (request, reply) => {
-      const redeemed = secret.redeemTicket(request.params.ticket);
+    async (request, reply) => {
+      // Root can read our memory anyway, and under WSL it is root that relays a Windows browser.
+      const isOurs = [undefined, 0, process.getuid?.()].includes(await peerUid(request.socket));
+      const redeemed = isOurs && secret.redeemTicket(request.params.ticket);
       return reply.redirect(redeemed ? linkWithSecret(basePath, redeemed) : `${basePath}/`);
     },
   );
@@ -38,7 +43,7 @@ export async function addPageRoutes(app: App, { webRoot, basePath, secret }: Pag
   for (const url of ["/", "/*"]) {
     app.get(url, { config, schema: { hide: true, params } }, async (request, reply) => {
       const path = request.params["*"];
-      if (path.startsWith("api/")) throw notFound("There is no such route. /api/v1/openapi.json lists them.");
+      if (NEVER_A_PAGE.test(path)) throw notFound("There is no such route. /api/v1/openapi.json lists them.");
       // A built asset's name changes with its content.
       if (STATIC_FILE.test(path))
         return reply.sendFile(path, path.startsWith("assets/") ? { maxAge: "1y", immutable: true } : {});

@@ -43,6 +43,9 @@ test("F10, G02: a user with one namespace sees it with no set-up, and nothing of
     total: 1,
     deniedNamespaces: [theirs],
   });
+  expect((await api.get(`overview?namespace=${mine},${theirs}`)).unread).toEqual([
+    { namespace: theirs, resources: expect.arrayContaining(["pods"]) },
+  ]);
   const refused = [
     `resources/pods?namespace=${theirs}`,
     `resources/pods/${MARKER}?namespace=${theirs}`,
@@ -122,4 +125,31 @@ test("G02: when rights cannot be checked, cached rows are refused", async () => 
     (request, response) => request.url!.includes("accessreviews") && Boolean(response.writeHead(500).end()),
   );
   await expect.poll(async () => (await api.request(`resources/pods?namespace=${theirs}`)).status).toBe(500);
+});
+
+test("namespaces that were searched in vain are not asked about again and again", async () => {
+  const { user } = await userWith([undefined, { resources: ["namespaces"], verbs: READ }], [mine, READ_PODS]);
+  const relay = await faultRelay(cluster);
+  relay.intercept((request) => !(request.headers["impersonate-user"] = user));
+  const view = await (await openApi(relay.kubeconfig)).watchList("pods");
+  await expect.poll(view.names).toEqual(["my-pod"]);
+  const reviewsOf = (namespace: string) =>
+    relay.requests(/accessreviews/).filter(({ body }) => body.includes(namespace)).length;
+  await expect.poll(() => reviewsOf(mine)).toBeGreaterThan(2);
+  expect(reviewsOf(theirs)).toBe(1);
+
+  const failing = await openApi(relay.kubeconfig, { namespaces: [mine] });
+  relay.intercept((request, response) => {
+    request.headers["impersonate-user"] = user;
+    return request.url!.startsWith("/api/v1/namespaces?") && Boolean(response.writeHead(500).end());
+  });
+  expect(await failing.get("resources/pods")).toMatchObject({ total: 1, visibleNamespaces: [mine] });
+});
+
+test("past the limit on watches, further namespaces are polled", async () => {
+  const { user } = await userWith([mine, READ_PODS], [second, READ_PODS]);
+  const timing = { watch: { maxNamespaceWatches: 1 } };
+  const api = await openApi(cluster.kubeconfigFor(user), { namespaces: [mine, second], timing });
+  expect(await api.get("resources/pods?wait=true")).toMatchObject({ total: 2, freshness: "polling" });
+  expect(await api.get(`resources/pods?namespace=${mine}`)).toMatchObject({ total: 1, freshness: "live" });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openApi } from "../../support/api.ts";
 import { sharedCluster } from "../../support/cluster.ts";
-import { configMap, crd, grant, installCrds, object, unique } from "../../support/objects.ts";
+import { configMap, crd, grant, idlePod, IMAGE, installCrds, object, unique } from "../../support/objects.ts";
 
 const cluster = sharedCluster();
 
@@ -85,6 +85,8 @@ test("delete refuses a namesake, and a request that names no namespace", async (
     (await api.request(`resources/configmaps/one?${query}`, { method: "DELETE" })).status;
 
   expect(await remove("")).toBe(400);
+  for (const slip of ["dryRun=true", "context=staging"])
+    expect(await remove(`namespace=${namespace}&${slip}`)).toBe(400);
   expect(await remove(`namespace=${namespace}&uid=another`)).toBe(409);
   expect(await remove(`namespace=${namespace}&uid=${uid}`)).toBe(204);
   expect(await remove(`namespace=${namespace}`)).toBe(404);
@@ -154,4 +156,51 @@ test("F19: a repeating event shows, and sorts by, when it was last seen", async 
     ["repeating", expect.stringMatching(/^\d+s$/)],
     ["once", "15m"],
   ]);
+});
+
+test("an object that is thousands of levels deep spoils neither the console nor its list", async () => {
+  const [namespace, group] = [await cluster.newNamespace("deep"), `${unique("deep")}.example.com`];
+  await installCrds(
+    cluster,
+    crd(group, "Well", { columns: [{ name: "Big", type: "integer", jsonPath: ".spec.big" }] }),
+  );
+  const manifest = JSON.stringify(object(`${group}/v1`, "Well", { namespace, name: "deep" }, { spec: "SPEC" }));
+  const input = manifest.replace('"SPEC"', `{"big":1700000000000000000,"a":${"[".repeat(9000)}${"]".repeat(9000)}}`);
+  await cluster.kubectl(["create", "--raw", `/apis/${group}/v1/namespaces/${namespace}/wells`, "-f", "-"], { input });
+
+  const api = await openApi(cluster.kubeconfig);
+  const view = await api.subscribe("object", { resource: `wells.${group}`, namespace, name: "deep" });
+  await expect.poll(() => view.problem?.reason).toBe("TooDeep");
+  expect(await api.names(`resources/wells.${group}`)).toEqual(["deep"]);
+});
+
+test("a pod that has stopped crashing becomes ok with no further event", async () => {
+  const namespace = await cluster.newNamespace("settles");
+  await cluster.apply(idlePod(namespace, "app"));
+  const view = await (await openApi(cluster.kubeconfig)).watchList("pods", { namespaces: [namespace] });
+  await expect.poll(view.names).toEqual(["app"]);
+  const startedAt = new Date(Date.now() - 25_000).toISOString();
+  const lastState = { terminated: { exitCode: 1, startedAt, finishedAt: startedAt } };
+  const container = {
+    name: "main",
+    image: IMAGE,
+    imageID: "",
+    ready: true,
+    restartCount: 1,
+    state: { running: { startedAt } },
+    lastState,
+  };
+  const status = { phase: "Running", conditions: [{ type: "Ready", status: "True" }], containerStatuses: [container] };
+  await cluster.kubectl([
+    "patch",
+    "pod/app",
+    "-n",
+    namespace,
+    "--subresource",
+    "status",
+    "-p",
+    JSON.stringify({ status }),
+  ]);
+  await expect.poll(() => view.data.rows[0].health).toBe("ok");
+  expect(view.messages.map((message) => message.data.rows[0].reason)).toContain("Restarting");
 });

@@ -73,7 +73,7 @@ test("a kubeconfig that is broken at the start is explained, and works once it i
 test("G03: when the file gives a context another user, open views reconnect and nothing cached is kept", async () => {
   const { write } = scratchFolder();
   const api = await openApi(write("config", configFor("admin")), {
-    timing: { review: { refreshMs: 600_000, expireMs: 600_000 } },
+    timing: { review: { refreshMs: 600_000, expireMs: 600_000, searchAgainMs: 600_000 } },
   });
   const view = await api.watchList("pods", { namespaces: ["demo"] });
   await expect.poll(view.names).toContain("mailer");

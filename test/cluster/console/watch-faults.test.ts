@@ -110,3 +110,25 @@ test("a proxy that closes every watch at once does not make the console spin", a
   await expect.poll(() => relay.requests(/selfsubjectaccessreviews/).length).toBeGreaterThan(2);
   expect([relay.requests(LIST).length, relay.requests(WATCH).length]).toEqual([1, 2]);
 });
+
+test.each([500, 504])("a watch that the API server ends with an error of %i is followed by a backoff", async (code) => {
+  const cluster = sharedCluster();
+  const { relay, view } = await watchThroughRelay(cluster, { backoff: { firstMs: 600_000, maxMs: 600_000 } });
+  relay.stall(WATCH);
+  relay.open(WATCH)[0]!.response.end(`${JSON.stringify({ type: "ERROR", object: { code, message: "in trouble" } })}\n`);
+  await expect.poll(() => view.data.problem?.message).toBe("in trouble");
+  const reviews = relay.requests(/selfsubjectaccessreviews/).length;
+  await expect.poll(() => relay.requests(/selfsubjectaccessreviews/).length).toBeGreaterThan(reviews + 1);
+  expect([relay.requests(LIST).length, relay.requests(WATCH).length, view.data.freshness]).toEqual([1, 1, "stale"]);
+});
+
+test("one kind that hangs does not hold up the overview, which names it", async () => {
+  const relay = await faultRelay(sharedCluster());
+  relay.intercept((request) => request.url!.startsWith("/api/v1/events"));
+  const overview = await (await openApi(relay.kubeconfig)).get("overview");
+  expect(overview.freshness).toBe("loading");
+  expect(overview.skipped).toContainEqual({
+    resource: "events",
+    problem: expect.objectContaining({ reason: "StillLoading" }),
+  });
+});

@@ -8,7 +8,11 @@ const columns = [
   { name: "Name", type: "string", priority: 0, format: "name", description: "" },
   { name: "Size", type: "integer", priority: 0, format: "", description: "" },
 ];
-const makeRow = rowMaker({ resource: "things.example.com", subresources: [] } as never, columns, new Map());
+const makeRow = rowMaker(
+  { resource: "things.example.com", group: "example.com", subresources: [] } as never,
+  columns,
+  new Map(),
+);
 
 const namespace = fc.constantFrom("a", "b", "c");
 const change = fc.record({ namespace, number: fc.nat(15), size: fc.option(fc.nat(4)) });

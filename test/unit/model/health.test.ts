@@ -8,7 +8,7 @@ const given = (...conditions: object[]) => ({ status: { conditions } });
 
 function verdict(resource: string, object: { metadata?: object }, subresources = ["status"]) {
   const { health, reason } = healthOf(
-    { resource, subresources },
+    { resource, group: resource.replace(/^[^.]*\.?/, ""), subresources },
     { ...object, metadata: { name: "a", generation: 2, ...object.metadata } },
   );
   return reason ? `${health}: ${reason}` : health;
@@ -119,6 +119,8 @@ const CASES: Record<string, [object, string][]> = {
     [{ status: { phase: "Released" } }, "ok: Released"],
     [{ status: { phase: "Failed" } }, "failing: Failed"],
   ],
+  componentstatuses: [[{ conditions: [is("Healthy", "False")] }, "failing: Not Healthy"]],
+  resourcequotas: [[{ status: { used: {} } }, "ok"]],
   services: [
     [{ spec: { type: "ClusterIP" } }, "ok"],
     [{ spec: { type: "LoadBalancer" }, status: { loadBalancer: {} } }, "progressing: No address"],
@@ -142,6 +144,10 @@ const CASES: Record<string, [object, string][]> = {
     [given(is("Sunny", "False")), "unknown: Unknown"],
     [{ status: { phase: "Failed" } }, "failing: Failed"],
     [{ status: { phase: "Running" } }, "ok"],
+    [{ status: { health: { status: "Degraded" } } }, "failing: Degraded"],
+    [{ status: { parents: [given(is("Accepted", "False", "NotAllowed")).status] } }, "failing: NotAllowed"],
+    [{ status: { observedGeneration: 2 } }, "ok"],
+    [{ status: { mood: "fine" } }, "unknown: Unknown"],
     [{}, "unknown: No status"],
   ],
 };
@@ -151,6 +157,20 @@ for (const [resource, cases] of Object.entries(CASES)) {
     expect(verdict(resource, object)).toBe(expected),
   );
 }
+
+test("a container that is ready between two crashes is failing until it has outlived its last run", () => {
+  const lastState = {
+    terminated: { exitCode: 1, startedAt: "2025-12-31T23:58:00Z", finishedAt: "2025-12-31T23:58:20Z" },
+  };
+  const object = {
+    metadata: { name: "a" },
+    ...pod("Running", { ...running, ready: true, lastState }, is("Ready", "True")),
+  };
+  const at = (time: string) =>
+    healthOf({ resource: "pods", group: "", subresources: [] }, object, Date.parse(`2026-01-01T${time}Z`));
+  expect(at("00:00:49")).toMatchObject({ health: "failing", settlesAtMs: Date.parse("2026-01-01T00:00:50Z") });
+  expect(at("00:00:50").health).toBe("ok");
+});
 
 test("a kind that has no status to report is ok", () => expect(verdict("configmaps", {}, [])).toBe("ok"));
 
@@ -164,7 +184,7 @@ test("a custom resource gets a verdict whatever its status holds", () => {
   fc.assert(
     fc.property(status, (value) => {
       const found = healthOf(
-        { resource: "widgets.example.com", subresources: [] },
+        { resource: "widgets.example.com", group: "example.com", subresources: [] },
         { metadata: { name: "a" }, status: value },
       );
       expect([HEALTHS.includes(found.health), typeof found.reason, typeof found.message]).toEqual([
