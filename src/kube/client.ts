@@ -1,5 +1,8 @@
 import { parseJson } from "../model/json.ts";
 
+/** For a request that a working API server answers at once, so that a silent one is noticed soon. */
+export const QUICK_ANSWER_MS = 10_000;
+
 export interface KubeRequest {
   /** GET when absent. */
   method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -14,6 +17,8 @@ export interface KubeRequest {
   contentType?: string;
   /** A watch or a followed log: its body may stay quiet for any length of time. */
   longRunning?: boolean;
+  /** How long the API server may take to begin its answer, once it has been asked. About a minute when absent. */
+  answerWithinMs?: number;
   signal?: AbortSignal;
 }
 
@@ -24,6 +29,22 @@ export interface KubeResponse {
   body: AsyncIterable<Uint8Array>;
 }
 
+export interface KubeSocketRequest extends Pick<KubeRequest, "path" | "query" | "signal"> {
+  /** Subprotocols, the preferred one first. */
+  protocols: string[];
+}
+
+export interface KubeSocket {
+  /** The subprotocol that the server chose. */
+  protocol: string;
+  /** A slow reader slows the sender. Throws if the connection breaks; leaving the loop closes the socket. */
+  messages: AsyncIterable<Buffer>;
+  /** Resolves once the message has left this process, or never will. It is `messages` that reports a failure. */
+  send(message: Uint8Array): Promise<void>;
+  /** Closes after what has been sent. The request's signal closes at once. */
+  close(): void;
+}
+
 /** One identity at one API server. */
 export interface KubeClient {
   /**
@@ -31,9 +52,11 @@ export interface KubeClient {
    * own, or a 502, 503 or 504 that explains why there was no answer. An abort rejects with the signal's reason.
    */
   request(request: KubeRequest): Promise<KubeResponse>;
+  /** Opens a WebSocket, by the same way and with the same failures as a request. It is kept alive while it is quiet. */
+  openSocket(request: KubeSocketRequest): Promise<KubeSocket>;
   /** The user says that they have mended something, so a credential plugin that failed may run again at once. */
   retry(): void;
-  /** Ends every request in flight. */
+  /** Ends every request in flight, and every socket. */
   close(): Promise<void>;
 }
 

@@ -1,3 +1,10 @@
-export const STREAM_TOPICS = {};
+import { z } from "zod";
+import type { PortForwards } from "../port-forward.ts";
 
-export interface StreamTopicData {}
+export const STREAM_TOPICS = {
+  portForwards: z.object({}),
+};
+
+export interface StreamTopicData {
+  portForwards: PortForwards;
+}

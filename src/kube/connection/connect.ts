@@ -1,25 +1,27 @@
 import { setMaxListeners } from "node:events";
 import type { LookupFunction } from "node:net";
 import { isDeepStrictEqual } from "node:util";
-import type { Dispatcher } from "undici";
 import type { BackoffPolicy } from "../../model/backoff.ts";
 import { hasCode, StatusError } from "../../model/errors.ts";
-import type { KubeClient, KubeRequest, KubeResponse } from "../client.ts";
+import type { KubeClient, KubeRequest, KubeResponse, KubeSocket, KubeSocketRequest } from "../client.ts";
 import type { ResolvedContext } from "../kubeconfig/context.ts";
 import { abortable } from "./abortable.ts";
 import type { Credential, CredentialSource } from "./credential.ts";
 import { credentialSource, explainUnauthorized } from "./credentials.ts";
 import { explainBrokenBody, explainNoAnswer, isConnectionLost } from "./failures.ts";
-import { Pools } from "./pools.ts";
+import { Pools, type Transport } from "./pools.ts";
 import { requestEncoder, type HttpRequest } from "./request.ts";
 import { readFailure, toKubeResponse } from "./response.ts";
 import { pemReader, type Reader } from "./rotating-file.ts";
+import { upgrade } from "./web-socket.ts";
 
 export interface ConnectionTiming {
   connectMs: number;
   headersMs: number;
   /** The longest silence within a body, unless the request is long-running. */
   bodyMs: number;
+  /** A socket that has been quiet for this long is pinged. */
+  keepAliveMs: number;
   pluginMs: number;
   /** The pause before a plugin that failed is run again. */
   pluginBackoff: BackoffPolicy;
@@ -38,6 +40,8 @@ const DEFAULT_TIMING: ConnectionTiming = {
   // The API server gives up after 60 s, and its own explanation is the better one.
   headersMs: 65_000,
   bodyMs: 65_000,
+  // Load balancers drop connections that are idle for as little as 30 s.
+  keepAliveMs: 10_000,
   // Long enough to sign in through a browser.
   pluginMs: 120_000,
   pluginBackoff: { firstMs: 1000, maxMs: 30_000 },
@@ -49,7 +53,7 @@ export function connect(context: ResolvedContext, options: ConnectOptions = {}):
 }
 
 /** One try at a request, on connections and with a header that belong to the same credential. */
-type Attempt<Result> = (pool: Dispatcher, authorization: string | undefined) => Promise<Result>;
+type Attempt<Result> = (transport: Transport, authorization: string | undefined) => Promise<Result>;
 
 class Connection implements KubeClient {
   readonly #context: ResolvedContext;
@@ -83,12 +87,12 @@ class Connection implements KubeClient {
     const { headers, ...http } = this.#encode(request);
     const explainBody = (error: unknown) => this.#interruption(signal) ?? explainBrokenBody(this.#context, error);
 
-    return this.#authenticated(signal, async (pool, authorization) => {
+    return this.#authenticated(signal, async ({ pool }, authorization) => {
       const send = () =>
         pool.request({
           ...http,
           headers: { ...headers, authorization },
-          headersTimeout: this.#timing.headersMs,
+          headersTimeout: request.answerWithinMs ?? this.#timing.headersMs,
           bodyTimeout: longRunning ? 0 : this.#timing.bodyMs,
           signal,
         });
@@ -101,6 +105,22 @@ class Connection implements KubeClient {
       if (response.status >= 300) throw await readFailure(this.#context.server, response);
       return response;
     });
+  }
+
+  async openSocket({ protocols, ...request }: KubeSocketRequest): Promise<KubeSocket> {
+    const { signal } = request;
+    const { path, headers } = this.#encode({ ...request, accept: "*/*", longRunning: true });
+    return this.#authenticated(signal, async (transport, authorization) =>
+      upgrade(await transport.dial(), {
+        server: this.#context.server,
+        path,
+        headers: { ...headers, authorization },
+        protocols,
+        handshakeMs: this.#timing.headersMs,
+        keepAliveMs: this.#timing.keepAliveMs,
+        signals: signal ? [signal, this.#closing.signal] : [this.#closing.signal],
+      }),
+    );
   }
 
   retry(): void {
@@ -128,8 +148,8 @@ class Connection implements KubeClient {
   async #retryUnauthorized<Result>(attempt: Attempt<Result>): Promise<Result> {
     const attemptWith = async (credential: Credential) => {
       try {
-        const pool = this.#pools.get(await this.#readAuthority?.(), credential.keyPair);
-        return await attempt(pool, credential.authorization);
+        const transport = this.#pools.get(await this.#readAuthority?.(), credential.keyPair);
+        return await attempt(transport, credential.authorization);
       } catch (error) {
         if (!hasCode(error, 401)) throw error;
         this.#credentials.reject?.(credential);

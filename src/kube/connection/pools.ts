@@ -1,4 +1,4 @@
-import type { LookupFunction } from "node:net";
+import type { LookupFunction, Socket } from "node:net";
 import { createSecureContext } from "node:tls";
 import { Pool } from "undici";
 import { messageOf } from "../../model/errors.ts";
@@ -17,23 +17,30 @@ export interface PoolOptions {
   closed: AbortSignal;
 }
 
+/** The ways to the server with one set of certificates. */
+export interface Transport {
+  pool: Pool;
+  /** A connection outside the pool, for a caller that takes it over. */
+  dial(): Promise<Socket>;
+}
+
 /** A connection keeps the certificates that it was opened with, so new certificates get a new pool. */
 export class Pools {
   readonly #context: ResolvedContext;
   readonly #options: PoolOptions;
   readonly #open = new Set<Pool>();
-  #current: { pool: Pool; authority: string | undefined; cert: string | undefined } | undefined;
+  #current: (Transport & { authority: string | undefined; cert: string | undefined }) | undefined;
 
   constructor(context: ResolvedContext, options: PoolOptions) {
     this.#context = context;
     this.#options = options;
   }
 
-  get(authority: string | undefined, keyPair: KeyPair | undefined): Pool {
+  get(authority: string | undefined, keyPair: KeyPair | undefined): Transport {
     const { closed } = this.#options;
     closed.throwIfAborted();
     const previous = this.#current;
-    if (previous && previous.authority === authority && previous.cert === keyPair?.cert) return previous.pool;
+    if (previous && previous.authority === authority && previous.cert === keyPair?.cert) return previous;
 
     const route = this.#route(authority, keyPair);
     // The number of connections is unlimited: each watch holds one, and must not keep other requests waiting.
@@ -46,10 +53,10 @@ export class Pools {
         ),
     });
     this.#open.add(pool);
-    this.#current = { pool, authority, cert: keyPair?.cert };
+    this.#current = { pool, dial: () => dial(route, closed), authority, cert: keyPair?.cert };
     // Requests in flight, and so open watches, finish on the old pool.
     previous?.pool.close(() => this.#open.delete(previous.pool));
-    return pool;
+    return this.#current;
   }
 
   async destroy(reason: Error): Promise<void> {

@@ -1,0 +1,93 @@
+import type { ContainerAddress } from "../../contract/terminal.ts";
+import type { KubeClient } from "../../kube/client.ts";
+import { exec, type ExecRequest, type Execution } from "../../kube/exec.ts";
+import { resourcePath } from "../../kube/paths.ts";
+import { notFound, StatusError } from "../../model/errors.ts";
+import type { Pod } from "../../model/object.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { defaultContainer, PODS, readPodIfAllowed, refuseSimulated } from "../resources/pod.ts";
+import { streamRights } from "./stream-rights.ts";
+
+const MAX_KEPT_CHARACTERS = 4096;
+const SHORT_COMMAND_MS = 30_000;
+/** How containerd, CRI-O and Windows say that a program cannot be started. */
+const NO_SUCH_PROGRAM = /executable file .*not found|no such file or directory|cannot find the file/i;
+
+/** A container in which the user may run programs. */
+export interface Container {
+  requireRights(this: void): Promise<void>;
+  exec(request: Pick<ExecRequest, "command" | "tty" | "signal">): Promise<Execution>;
+}
+
+export async function findContainer(inquiry: Inquiry, address: ContainerAddress): Promise<Container> {
+  const { client, signal } = inquiry;
+  const check = await streamRights(inquiry, "exec");
+  await check(address);
+  const container = await runningContainer(client, address, signal);
+  const path = resourcePath(PODS, { ...address, subresource: "exec" });
+  return { requireRights: () => check(address), exec: (request) => exec(client, { ...request, path, container }) };
+}
+
+async function runningContainer(client: KubeClient, address: ContainerAddress, signal: AbortSignal) {
+  const pod = await readPodIfAllowed(client, address, signal);
+  if (!pod) return address.container;
+  await refuseSimulated(client, pod, "terminals", signal);
+  const name = address.container ?? defaultContainer(pod);
+  requireRunning(pod, name);
+  return name;
+}
+
+function requireRunning({ metadata, spec, status }: Pod, name: string | undefined): void {
+  const isIt = (container: { name: string } | undefined) => container?.name === name;
+  if (![spec?.containers, spec?.initContainers, spec?.ephemeralContainers].flat().some(isIt)) {
+    throw notFound(`The pod ${metadata.name} has no container ${name}.`);
+  }
+  const statuses = [status?.containerStatuses, status?.initContainerStatuses, status?.ephemeralContainerStatuses];
+  const { running, waiting, terminated } = statuses.flat().find(isIt)?.state ?? {};
+  if (running) return;
+  const why = (waiting ?? terminated)?.reason ?? status?.phase ?? "Pending";
+  throw new StatusError(409, "NotRunning", `The container ${name} is not running: ${why}.`);
+}
+
+export function isNoSuchProgram(error: unknown): boolean {
+  return error instanceof StatusError && error.reason === "ExecFailed" && NO_SUCH_PROGRAM.test(error.message);
+}
+
+/** Appends a program's output to what is kept of it, which is only its start. */
+export function keepStart(kept: string, bytes: Buffer): string {
+  return kept.length < MAX_KEPT_CHARACTERS ? (kept + bytes.toString()).slice(0, MAX_KEPT_CHARACTERS) : kept;
+}
+
+export interface Outcome {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs a program that ends at once and says little. Undefined if the container has no such program. */
+export async function runBriefly(
+  container: Container,
+  command: string[],
+  signal?: AbortSignal,
+): Promise<Outcome | undefined> {
+  const deadline = new AbortController();
+  const timeout = new StatusError(504, "Timeout", `${command[0]} did not end in time. The node may be overloaded.`);
+  const timer = setTimeout(() => deadline.abort(timeout), SHORT_COMMAND_MS);
+  const outcome = { code: 0, stdout: "", stderr: "" };
+  try {
+    const { events } = await container.exec({
+      command,
+      signal: signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal,
+    });
+    for await (const event of events) {
+      if (event.type === "exit") outcome.code = event.code;
+      else outcome[event.type] = keepStart(outcome[event.type], event.bytes);
+    }
+    return outcome;
+  } catch (error) {
+    if (isNoSuchProgram(error)) return undefined;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
