@@ -3,28 +3,29 @@ import type { ScopedRows } from "../../cache/scoped-rows.ts";
 import { MAX_LISTED_WORKLOADS, type ListedWorkload, type WorkloadsOverview } from "../../contract/inspection.ts";
 import type { WorkloadsQuery } from "../../contract/topics/inspection.ts";
 import { HEALTHS } from "../../model/health/verdict.ts";
-import { WORKLOAD_RESOURCES, type WorkloadResource } from "../../model/workloads/facts.ts";
+import { GO_BETWEEN, WORKLOAD_RESOURCES, type WorkloadResource } from "../../model/workloads/facts.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { countsOf, namespacesCovered } from "../overview.ts";
 import { rowsOfKinds } from "../resources/several-kinds.ts";
 import { readMembers, type Members } from "../workloads/members.ts";
 import { indexEvents, workloadFactsOf } from "../workloads/summary.ts";
-import { asPart, currencyOf, identify } from "./parts.ts";
+import { asPart, identify } from "./parts.ts";
 import { podStates, podWarnings } from "./workload-summary.ts";
 
-/** The kind of workload that usually controls each of these. */
-const CONTROLLERS: Partial<Record<WorkloadResource, WorkloadResource>> = {
-  "replicasets.apps": "deployments.apps",
-  "jobs.batch": "cronjobs.batch",
-};
+/** The kind of workload that usually controls this one, if any. */
+const controllerOf = (resource: WorkloadResource) => WORKLOAD_RESOURCES.find((each) => GO_BETWEEN[each] === resource);
 
 export async function getWorkloadsOverview(inquiry: Inquiry, query: WorkloadsQuery): Promise<WorkloadsOverview> {
   const { namespaces, search, health } = query;
-  const { readable, skipped } = await rowsOfKinds(inquiry, [...WORKLOAD_RESOURCES, "pods", "events"], namespaces);
+  const { readable, skipped, status } = await rowsOfKinds(
+    inquiry,
+    [...WORKLOAD_RESOURCES, "pods", "events"],
+    namespaces,
+  );
   const cacheOf = (resource: string | undefined) => readable.find(({ kind }) => kind.resource === resource);
 
   const found = WORKLOAD_RESOURCES.flatMap((resource) => {
-    const where = standsAlone(resource, cacheOf(CONTROLLERS[resource]));
+    const where = standsAlone(resource, cacheOf(controllerOf(resource)));
     const page = cacheOf(resource)?.query({ search, health, where, sort: "Health", limit: MAX_LISTED_WORKLOADS });
     return page?.total ? [{ resource, ...page }] : [];
   });
@@ -57,7 +58,7 @@ export async function getWorkloadsOverview(inquiry: Inquiry, query: WorkloadsQue
     visibleNamespaces: namespacesCovered(readable),
     deniedNamespaces: [...new Set(readable.flatMap(({ scope }) => scope.deniedNamespaces))],
     skipped,
-    ...currencyOf(readable),
+    ...status,
   };
 }
 
@@ -66,7 +67,7 @@ export async function getWorkloadsOverview(inquiry: Inquiry, query: WorkloadsQue
  * otherwise be seen nowhere, so it is listed; but not its past revisions.
  */
 function standsAlone(resource: WorkloadResource, controllers: ScopedRows | undefined): (row: Row) => boolean {
-  if (!CONTROLLERS[resource]) return () => true;
+  if (!controllerOf(resource)) return () => true;
   if (controllers?.status.freshness === "loading") return (row) => !row.controllerUid;
   const controllerUids = new Set(controllers?.all().map(({ uid }) => uid));
   const isPast = (row: Row) => workloadFactsOf(row).desired === 0 && workloadFactsOf(row).current === 0;

@@ -8,7 +8,9 @@ type AnchorProps = Pick<ComponentProps<"a">, "children" | "className" | "title" 
 
 const inScope = (extra?: Search) => (search: Search) => ({ ...scopeOf(search), ...extra });
 
-export const toOverview = () => linkOptions({ to: "/", search: inScope() });
+export type PagePath = "/" | "/workloads" | "/logs" | "/port-forwards" | "/deploy";
+
+export const toPage = (to: PagePath, search?: Search) => linkOptions({ to, search: inScope(search) });
 
 export const toList = (resource: string, search?: Search) =>
   linkOptions({ to: "/resources/$resource", params: { resource }, search: inScope(search) });

@@ -1,23 +1,32 @@
-import "../list/table.css";
 import type { OwnedObjects } from "../../contract/object.ts";
+import { profileOf } from "../../model/kinds/registry.ts";
 import { useLive } from "../api/use-live.ts";
 import { useCluster } from "../cluster/cluster-context.ts";
 import type { ObjectProps } from "../kinds/kind-view.ts";
-import { RowCells } from "../list/cells.tsx";
-import { tableColumns } from "../list/columns.ts";
+import { viewOf } from "../kinds/registry.ts";
 import { nameList } from "../ui/name-list.ts";
 import { Section, SectionNote } from "../ui/page.tsx";
+import { RowTable } from "./related-rows.tsx";
 
-export function OwnedPanel({ kind, address, object }: ObjectProps) {
+/** What the object owns, less the kinds that its own panels show. */
+export function OwnedPanel(props: ObjectProps) {
+  const { covers } = viewOf(props.kind);
+  const isAllShown = profileOf(props.kind.resource).owns?.every((resource) => covers.includes(resource));
+  return isAllShown ? null : <Owned {...props} covers={covers} />;
+}
+
+function Owned({ kind, address, object, covers }: ObjectProps & { covers: string[] }) {
   const { kinds } = useCluster();
   const { data: owned, problem } = useLive("owned", { ...address, uid: object.metadata.uid ?? "" });
   const labels = (resources: string[]) => nameList(resources.map((resource) => kinds.label(resource)));
-  const skipped = owned?.skipped.map(({ resource }) => resource) ?? [];
-  if (!problem && !owned?.groups.length && skipped.length === 0) return null;
+  const isLeft = (resource: string) => !covers.includes(resource);
+  const groups = owned?.groups.filter(({ resource }) => isLeft(resource)) ?? [];
+  const skipped = owned?.skipped.map(({ resource }) => resource).filter(isLeft) ?? [];
+  if (!problem && groups.length === 0 && skipped.length === 0) return null;
 
   return (
     <>
-      {owned?.groups.map((group) => (
+      {groups.map((group) => (
         <OwnedGroup key={group.resource} group={group} showNamespace={!kind.namespaced} />
       ))}
       <p className="footnote">
@@ -32,31 +41,9 @@ export function OwnedPanel({ kind, address, object }: ObjectProps) {
 
 function OwnedGroup({ group, showNamespace }: { group: OwnedObjects["groups"][number]; showNamespace: boolean }) {
   const { kinds } = useCluster();
-  const kind = kinds.byResource(group.resource);
-  if (!kind) return null;
-  const columns = tableColumns(group.columns, { wide: false, namespace: showNamespace && kind.namespaced });
   return (
     <Section title={`Owned ${kinds.label(group.resource)}`} count={group.total}>
-      <div className="table-scroller">
-        <table className="table">
-          <thead>
-            <tr>
-              {columns.map((column) => (
-                <th key={column.key} scope="col">
-                  {column.name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {group.rows.map((row) => (
-              <tr key={row.uid}>
-                <RowCells kind={kind} columns={columns} row={row} />
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <RowTable {...group} showNamespace={showNamespace} />
       {group.total > group.rows.length && <SectionNote>These are the {group.rows.length} least healthy.</SectionNote>}
     </Section>
   );

@@ -3,6 +3,7 @@ import type { ObjectDetail } from "../../contract/object.ts";
 import { groupOf, type ObjectMeta } from "../../model/object.ts";
 import { useCluster } from "../cluster/cluster-context.ts";
 import type { ObjectProps } from "../kinds/kind-view.ts";
+import { viewOf } from "../kinds/registry.ts";
 import { LinkedCell } from "../list/cells.tsx";
 import { ListLink, ObjectLink, ReferenceLink } from "../navigation/links.tsx";
 import { Ago } from "../ui/elapsed.tsx";
@@ -38,11 +39,13 @@ export function SummaryTab({ detail, panels, ...props }: SummaryTabProps) {
           <Annotations annotations={object.metadata.annotations} />
         </div>
         <div className="summary-main">
-          {[...panels, ...(stored ? [OwnedPanel] : []), ConditionsPanel, EventsPanel].map((Panel, index) => (
-            <ErrorBoundary key={index} resetKey={object.metadata.resourceVersion ?? ""}>
-              <Panel {...props} />
-            </ErrorBoundary>
-          ))}
+          {[...panels, ...(stored ? [OwnedPanel] : []), ConditionsPanel, EventsPanel, ...viewOf(kind).appendix].map(
+            (Panel, index) => (
+              <ErrorBoundary key={index} resetKey={object.metadata.resourceVersion ?? ""}>
+                <Panel {...props} />
+              </ErrorBoundary>
+            ),
+          )}
         </div>
       </div>
     </PageBody>

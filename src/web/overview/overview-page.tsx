@@ -1,18 +1,17 @@
 import "./overview.css";
 import { useState } from "react";
 import type { Overview } from "../../contract/overview.ts";
-import { HEALTHS } from "../../model/health/verdict.ts";
 import { useLive } from "../api/use-live.ts";
 import { useCluster } from "../cluster/cluster-context.ts";
 import { CellText } from "../list/cells.tsx";
 import { ListLink, ObjectLink, ReferenceLink } from "../navigation/links.tsx";
 import { useNamespaces } from "../navigation/use-search.ts";
 import { Elapsed } from "../ui/elapsed.tsx";
-import { HEALTH_WORDS } from "../ui/health-words.ts";
 import { HealthLabel } from "../ui/health.tsx";
 import { nameList } from "../ui/name-list.ts";
 import { FreshnessLabel, Page, PageBody, Section, SectionNote } from "../ui/page.tsx";
 import { Loading, Notice, ProblemState, StaleNotice } from "../ui/states.tsx";
+import { Counts, Skipped } from "./counts.tsx";
 
 /** More would push the counts off the first screen. */
 const UNHEALTHY_AT_FIRST = 8;
@@ -118,44 +117,6 @@ function Subject({ kind, namespace, name }: { kind: string; namespace: string; n
   );
 }
 
-function Counts({ counts }: { counts: Overview["counts"] }) {
-  const { kinds } = useCluster();
-  return (
-    <ul className="tiles" aria-label="Counts">
-      {counts.map(({ resource, total, byHealth, freshness }) => {
-        const present = HEALTHS.filter((health) => byHealth[health] > 0);
-        const unwell = present.filter((health) => health !== "ok");
-        const whole = freshness === "live" || freshness === "polling";
-        return (
-          <li key={resource}>
-            <ListLink resource={resource} className="tile-total">
-              <span className="truncate">{kinds.label(resource)}</span>{" "}
-              <strong>{total > 0 || whole ? total.toLocaleString("en") : "–"}</strong>
-            </ListLink>
-            <div className="tile-bar" aria-hidden>
-              {present.map((health) => (
-                <span key={health} data-health={health} style={{ flexGrow: byHealth[health] / total }} />
-              ))}
-            </div>
-            <div className="tile-healths">
-              {(unwell.length > 0 ? unwell : present).map((health) => (
-                <ListLink key={health} resource={resource} search={{ health }}>
-                  <HealthLabel
-                    health={health}
-                    text={`${byHealth[health].toLocaleString("en")} ${health === "ok" ? HEALTH_WORDS.ok : health}`}
-                  />
-                </ListLink>
-              ))}
-              {!whole && <FreshnessLabel freshness={freshness} />}
-              {whole && total === 0 && <span className="muted">None</span>}
-            </div>
-          </li>
-        );
-      })}
-    </ul>
-  );
-}
-
 function Warnings({ overview: { warnings, skipped, freshness } }: { overview: Overview }) {
   const unread = skipped.some(({ resource }) => resource === "events");
   const none = unread
@@ -194,21 +155,6 @@ function Warnings({ overview: { warnings, skipped, freshness } }: { overview: Ov
           ))}
         </ul>
       )}
-    </Section>
-  );
-}
-
-function Skipped({ skipped }: { skipped: Overview["skipped"] }) {
-  const { kinds } = useCluster();
-  return (
-    <Section title="Not looked at" count={skipped.length}>
-      <ul className="rows skipped">
-        {skipped.map(({ resource, problem }) => (
-          <li key={resource}>
-            {kinds.label(resource)}: <span className="muted">{problem.message}</span>
-          </li>
-        ))}
-      </ul>
     </Section>
   );
 }

@@ -8,7 +8,7 @@ import { Page, PageBody } from "../ui/page.tsx";
 import { Notice, RetryButton, State } from "../ui/states.tsx";
 
 const EXPLANATIONS: Record<string, [title: string, advice: string]> = {
-  Unreachable: ["The cluster cannot be reached", "Check that it is running, and your network or VPN."],
+  Unreachable: ["The cluster cannot be reached", ""],
   Timeout: ["The cluster did not answer in time", "Check your network or VPN."],
   BadKubeconfig: ["This context cannot be used", "Correct the kubeconfig; it is read again when it changes."],
   NotFound: ["That context is not in the kubeconfig", "It may have been renamed or removed."],
@@ -61,11 +61,7 @@ export function ClusterNotices({ discovery }: { discovery: Kinds | undefined }) 
   const unavailable = discovery?.unavailable ?? [];
   return (
     <>
-      {session.kubeconfigProblem && (
-        <Notice tone="warning">
-          <strong>The kubeconfig cannot be read.</strong> {session.kubeconfigProblem}
-        </Notice>
-      )}
+      {session.kubeconfigProblem && <Notice tone="warning">{session.kubeconfigProblem}</Notice>}
       {discovery && problem && (
         <Notice tone="warning" action={<RetryButton compact />}>
           <strong>{explain(problem)[0]}, so this may be out of date.</strong> {problem.message}

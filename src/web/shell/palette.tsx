@@ -1,13 +1,14 @@
 import { Modal } from "@mantine/core";
 import { useDisclosure, useHotkeys } from "@mantine/hooks";
-import { IconFolder, IconLayoutDashboard, IconList, IconSearch, IconServer2 } from "@tabler/icons-react";
+import { IconFolder, IconList, IconSearch, IconServer2 } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
 import { useCluster } from "../cluster/cluster-context.ts";
 import { groupKinds } from "../cluster/kind-groups.ts";
 import { pluralLabel } from "../cluster/kind-index.ts";
 import { searchKinds } from "../cluster/kind-search.ts";
-import { toList, toOverview } from "../navigation/links.tsx";
+import { toList, toPage } from "../navigation/links.tsx";
 import { Chooser, type Choice } from "../ui/chooser.tsx";
+import { DEPLOY_PAGE, PAGES } from "./pages.ts";
 import { findNamespaces, useScope } from "./use-scope.ts";
 
 const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl K";
@@ -72,21 +73,20 @@ function Commands({ onDone }: { onDone: () => void }) {
         icon: IconServer2,
         choose: () => setCluster(name),
       }));
-    const overview = {
-      id: "overview",
-      label: "Overview",
-      icon: IconLayoutDashboard,
-      choose: () => void navigate(toOverview()),
-    };
+    const pages = [...PAGES, DEPLOY_PAGE].map(({ path, ...page }) => ({
+      ...page,
+      id: `page ${path}`,
+      choose: () => void navigate(toPage(path)),
+    }));
     const everywhere = { id: "all", label: "All namespaces", icon: IconFolder, choose: () => setNamespaces([]) };
 
-    const rest = [...[overview, ...clusters].filter(matches), ...scopes, ...[everywhere].filter(matches)];
+    const rest = [...[...pages, ...clusters].filter(matches), ...scopes, ...[everywhere].filter(matches)];
     // A name typed in full beats kinds that merely contain it, but never a kind's own name or short name.
     const best = foundKinds[0];
     const namesKind = best && [best.plural, best.singular, ...best.shortNames].includes(text);
     const known = (choice: Choice) => choice.hint !== "Namespace" || namespaces.names.includes(choice.label);
     const exact = namesKind ? [] : rest.filter((choice) => choice.label.toLowerCase() === text && known(choice));
-    const first = text ? exact : [overview];
+    const first: Choice[] = text ? exact : pages;
     return [...first, ...lists, ...rest.filter((choice) => !first.includes(choice))].map((choice) => ({
       ...choice,
       choose() {

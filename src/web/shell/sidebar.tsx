@@ -6,7 +6,6 @@ import {
   IconDatabase,
   IconDots,
   IconFilter,
-  IconLayoutDashboard,
   IconNetwork,
   IconPuzzle,
   IconServer,
@@ -20,7 +19,8 @@ import { useCluster } from "../cluster/cluster-context.ts";
 import { groupKinds, type KindGroup } from "../cluster/kind-groups.ts";
 import { pluralLabel } from "../cluster/kind-index.ts";
 import { searchKinds } from "../cluster/kind-search.ts";
-import { toList, toOverview } from "../navigation/links.tsx";
+import { toList, toPage } from "../navigation/links.tsx";
+import { PAGES } from "./pages.ts";
 
 const MAX_MATCHES = 100;
 /** With more API groups than this, each starts folded. */
@@ -99,15 +99,19 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
         }}
       />
       <div ref={list} className="sidebar-groups">
-        <Link
-          {...toOverview()}
-          className="sidebar-item sidebar-heading"
-          activeOptions={{ exact: true, includeSearch: false }}
-          onClick={onNavigate}
-        >
-          <IconLayoutDashboard size={15} aria-hidden />
-          Overview
-        </Link>
+        {!filter &&
+          PAGES.map(({ path, label, icon: PageIcon }) => (
+            <Link
+              key={path}
+              {...toPage(path)}
+              className="sidebar-item sidebar-heading"
+              activeOptions={{ exact: true, includeSearch: false }}
+              onClick={onNavigate}
+            >
+              <PageIcon size={15} aria-hidden />
+              {label}
+            </Link>
+          ))}
         {groups.filter((group) => group.section !== "custom").map(show)}
         {custom.length > 0 && <p className="sidebar-caption">Custom resources</p>}
         {custom.map(show)}

@@ -1,6 +1,9 @@
 import { ActionIcon, Menu, Tooltip, useMantineColorScheme } from "@mantine/core";
 import { IconCheck, IconDeviceDesktop, IconMenu2, IconMoon, IconSun } from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
 import { useCluster } from "../cluster/cluster-context.ts";
+import { toPage } from "../navigation/links.tsx";
+import { DEPLOY_PAGE } from "./pages.ts";
 import { Palette } from "./palette.tsx";
 import { ClusterPicker, NamespacePicker } from "./pickers.tsx";
 
@@ -16,6 +19,14 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: (() => void) | undefined })
       <NamespacePicker />
       <Badges />
       <Palette />
+      <Link
+        {...toPage(DEPLOY_PAGE.path)}
+        className="palette-button deploy-link"
+        activeOptions={{ includeSearch: false }}
+      >
+        <DEPLOY_PAGE.icon size={14} aria-hidden />
+        <span>{DEPLOY_PAGE.label}</span>
+      </Link>
       <SchemeMenu />
     </header>
   );

@@ -1,4 +1,4 @@
-import { useNavigate, useParams } from "@tanstack/react-router";
+import { useMatch, useNavigate, useParams } from "@tanstack/react-router";
 import { toList } from "../navigation/links.tsx";
 import { useSetSearch } from "../navigation/use-search.ts";
 
@@ -16,9 +16,14 @@ export function useScope() {
   const navigate = useNavigate();
   const setSearch = useSetSearch();
   const { resource, name } = useParams({ strict: false });
+  const onWorkloads = useMatch({ from: "/workloads", shouldThrow: false }) !== undefined;
   return {
     setCluster: (cluster: string) => {
-      void navigate(resource ? toList(resource, { cluster, namespace: undefined }) : { to: "/", search: { cluster } });
+      void navigate(
+        resource
+          ? toList(resource, { cluster, namespace: undefined })
+          : { to: onWorkloads ? "/workloads" : "/", search: { cluster } },
+      );
     },
     setNamespaces: (namespaces: string[]) => {
       const namespace = namespaces.join(",");

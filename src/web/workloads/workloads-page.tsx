@@ -1,1 +1,194 @@
-export { PageNotFound as WorkloadsPage } from "../ui/states.tsx";
+import "./workloads.css";
+import { Button } from "@mantine/core";
+import { IconFilterOff, IconInbox, IconSearch } from "@tabler/icons-react";
+import { Link } from "@tanstack/react-router";
+import type { ListedWorkload, WorkloadsOverview } from "../../contract/inspection.ts";
+import { HEALTHS } from "../../model/health/verdict.ts";
+import { isWorkload, WORKLOAD_RESOURCES } from "../../model/workloads/facts.ts";
+import { useLiveFold } from "../api/use-live.ts";
+import { useCluster } from "../cluster/cluster-context.ts";
+import { ListLink, ObjectLink, toPage } from "../navigation/links.tsx";
+import { useNamespaces, useSearch, useSetSearch } from "../navigation/use-search.ts";
+import { Counts, Skipped } from "../overview/counts.tsx";
+import { FilterInput } from "../ui/controls.tsx";
+import { Elapsed } from "../ui/elapsed.tsx";
+import { HealthFilter } from "../ui/health-filter.tsx";
+import { HealthLabel } from "../ui/health.tsx";
+import { nameList } from "../ui/name-list.ts";
+import { FreshnessLabel, Page, PageBody, Section } from "../ui/page.tsx";
+import { Loading, Notice, ProblemState, StaleNotice, State } from "../ui/states.tsx";
+import { PodStateBar, podStatesText } from "./pod-states.tsx";
+
+function useFilter() {
+  const { search, health } = useSearch();
+  return { search, health: HEALTHS.find((each) => each === health) };
+}
+
+export function WorkloadsPage() {
+  const cluster = useCluster();
+  const namespaces = useNamespaces();
+  const filter = useFilter();
+  const setSearch = useSetSearch();
+  // Filtering keeps the rows on screen until the next ones come.
+  const live = useLiveFold<"workloads", WorkloadsOverview>(
+    "workloads",
+    { namespaces, ...filter },
+    (_last, data) => data,
+    [namespaces],
+  );
+  const refusals = live.data?.skipped.filter(({ resource }) => isWorkload(resource)) ?? [];
+  const refusal = refusals.length === WORKLOAD_RESOURCES.length ? refusals[0]?.problem : undefined;
+  const overview = refusal ? undefined : live.data;
+  const problem = live.problem ?? refusal ?? overview?.problem;
+
+  return (
+    <Page
+      title="Workloads"
+      actions={overview && <FreshnessLabel freshness={problem || cluster.problem ? "stale" : overview.freshness} />}
+    >
+      <div className="toolbar">
+        <FilterInput
+          primary
+          className="toolbar-field"
+          name="Filter"
+          placeholder="Filter by name or image"
+          icon={IconSearch}
+          maxLength={256}
+          value={filter.search ?? ""}
+          onChange={(search) => setSearch({ search })}
+        />
+        <HealthFilter />
+      </div>
+      {overview ? (
+        <>
+          <StaleNotice problem={problem} />
+          <ScopeNotice overview={overview} />
+          <PageBody>
+            <div className="workload-counts">
+              <Counts
+                counts={overview.counts.filter(
+                  ({ resource, total }) => total > 0 || resource !== "replicationcontrollers",
+                )}
+              />
+            </div>
+            {overview.workloads.length > 0 ? <Workloads overview={overview} /> : <NoWorkloads overview={overview} />}
+            {overview.skipped.length > 0 && <Skipped skipped={overview.skipped} />}
+          </PageBody>
+        </>
+      ) : problem ? (
+        <ProblemState problem={problem} what="workloads" />
+      ) : (
+        <Loading />
+      )}
+    </Page>
+  );
+}
+
+function ScopeNotice({ overview: { deniedNamespaces, visibleNamespaces } }: { overview: WorkloadsOverview }) {
+  const chosen = useNamespaces();
+  if (deniedNamespaces.length > 0) {
+    return (
+      <Notice tone="warning">You may not list everything in {nameList(deniedNamespaces)}, so this is partial.</Notice>
+    );
+  }
+  if (!visibleNamespaces || chosen) return null;
+  return <Notice>You may not list across the cluster. This covers {nameList(visibleNamespaces)}.</Notice>;
+}
+
+function Workloads({ overview: { workloads, matches } }: { overview: WorkloadsOverview }) {
+  const { kinds } = useCluster();
+  const filter = useFilter();
+  const total = matches.reduce((sum, match) => sum + match.total, 0);
+  return (
+    <Section title="All workloads" count={total} aside="Unhealthy first">
+      <div className="workloads-headings" aria-hidden>
+        {["Name", "Kind", "Health", "Pods", "Images", "Age"].map((heading) => (
+          <span key={heading}>{heading}</span>
+        ))}
+      </div>
+      <ul className="rows workloads">
+        {workloads.map((workload) => (
+          <Workload key={workload.uid} workload={workload} />
+        ))}
+      </ul>
+      {total > workloads.length && (
+        <p className="section-note workloads-more">
+          {(total - workloads.length).toLocaleString("en")} more are in the full lists:
+          {matches.map(({ resource }) => (
+            <span key={resource}>
+              {" "}
+              <ListLink resource={resource} search={{ ...filter, sort: "Health" }} className="link">
+                {kinds.label(resource)}
+              </ListLink>
+            </span>
+          ))}
+        </p>
+      )}
+    </Section>
+  );
+}
+
+function Workload({ workload }: { workload: ListedWorkload }) {
+  const { resource, namespace, name, health, reason, message, images, pods, warning, createdMs } = workload;
+  const { kinds } = useCluster();
+  const inOneNamespace = useNamespaces()?.length === 1;
+  const trouble = warning ? `${warning.reason}: ${warning.message}` : health !== "ok" && message;
+  return (
+    <li>
+      <ObjectLink
+        resource={resource}
+        namespace={namespace}
+        name={name}
+        className="truncate"
+        title={`${namespace}/${name}`}
+      >
+        <span className="finding-name">{name}</span> {!inOneNamespace && <span className="muted">{namespace}</span>}
+      </ObjectLink>
+      <span className="truncate">{kinds.byResource(resource)?.kind}</span>
+      <HealthLabel health={health} text={reason} title={[reason, message].filter(Boolean).join(": ")} />
+      {pods ? (
+        <span className="workload-pods" title={podStatesText(pods)}>
+          <PodStateBar states={pods} />
+          <span className="truncate">{podStatesText(pods) || <span className="muted">No pods</span>}</span>
+        </span>
+      ) : (
+        <span className="muted">Pods not read</span>
+      )}
+      <code className="truncate" title={images.join("\n")}>
+        {images.join(", ")}
+      </code>
+      <span className="finding-time">
+        <Elapsed sinceMs={createdMs} />
+      </span>
+      {trouble && (
+        <span className="workload-warning truncate" title={trouble}>
+          {trouble}
+        </span>
+      )}
+    </li>
+  );
+}
+
+function NoWorkloads({ overview: { freshness, problem } }: { overview: WorkloadsOverview }) {
+  const namespaces = useNamespaces();
+  const { search, health } = useFilter();
+  const setSearch = useSetSearch();
+  if (problem) return <ProblemState problem={problem} what="workloads" />;
+  if (freshness === "loading") return <Loading label="Loading workloads" />;
+  const where = namespaces ? ` in ${nameList(namespaces)}` : "";
+  if (search || health) {
+    return (
+      <State icon={IconFilterOff} title={`No workloads${where} match`}>
+        <Button onClick={() => setSearch({ search: undefined, health: undefined })}>Clear the filters</Button>
+      </State>
+    );
+  }
+  return (
+    <State icon={IconInbox} title={`No workloads${where}`}>
+      <p>Any that are created will appear here.</p>
+      <Link {...toPage("/deploy")} className="link">
+        Deploy an app
+      </Link>
+    </State>
+  );
+}

@@ -5,6 +5,7 @@ import { Ago } from "../../ui/elapsed.tsx";
 import { HealthLabel } from "../../ui/health.tsx";
 import { Facts, Section } from "../../ui/page.tsx";
 import type { ObjectProps } from "../kind-view.ts";
+import { containerFacts } from "./container-facts.tsx";
 import { containersOf, containerVerdict, type PodContainer } from "./containers.ts";
 
 export default function ContainersPanel({ address, object }: ObjectProps) {
@@ -12,26 +13,21 @@ export default function ContainersPanel({ address, object }: ObjectProps) {
   return (
     <Section title="Containers" count={containers.length}>
       {containers.map((container) => (
-        <ContainerCard key={container.spec.name} address={address} container={container} />
+        <ContainerCard key={container.spec.name} address={address} pod={object as Pod} container={container} />
       ))}
     </Section>
   );
 }
 
-const amounts = (resources: Record<string, string> = {}) =>
-  Object.entries(resources)
-    .map(([name, amount]) => `${name} ${amount}`)
-    .join(", ");
-
-function ContainerCard({ address, container }: Pick<ObjectProps, "address"> & { container: PodContainer }) {
+function ContainerCard({
+  address,
+  pod,
+  container,
+}: Pick<ObjectProps, "address"> & { pod: Pod; container: PodContainer }) {
   const { role, spec, status } = container;
   const { health, reason, message } = containerVerdict(container);
   const { running, terminated } = status?.state ?? {};
   const last = status?.lastState?.terminated;
-  const command = [...(spec.command ?? []), ...(spec.args ?? [])].join(" ");
-  const ports = spec.ports?.map(
-    (port) => `${port.containerPort}/${port.protocol}${port.name ? ` (${port.name})` : ""}`,
-  );
   const logs = { tab: "logs", container: spec.name };
 
   return (
@@ -53,15 +49,13 @@ function ContainerCard({ address, container }: Pick<ObjectProps, "address"> & { 
       <Facts
         facts={[
           ["Message", message && <LongText text={message} />],
-          ["Image", <code key="image">{spec.image}</code>],
-          ["Command", command && <LongText text={command} />],
           ["Started", running && <Ago time={running.startedAt} />],
           ["Ended", terminated && <Termination {...terminated} />],
           ["Restarts", status?.restartCount],
           ["Last termination", last && <Termination {...last} />],
-          ["Ports", ports?.join(", ")],
-          ["Requests", amounts(spec.resources?.requests)],
-          ["Limits", amounts(spec.resources?.limits)],
+          ...containerFacts(spec, address.namespace, pod),
+          ["Image ID", status?.imageID && <code className="uid">{status.imageID}</code>],
+          ["Container ID", status?.containerID && <code className="uid">{status.containerID}</code>],
         ]}
       />
     </div>

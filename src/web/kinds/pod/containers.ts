@@ -47,3 +47,25 @@ export function containerVerdict({ role, status }: PodContainer): Verdict {
   // An ephemeral container is never reported ready.
   return status?.ready || role === "ephemeral" ? ok("Running") : progressing("Running, not ready");
 }
+
+/** Quoted as for a shell, so that it is plain where each argument ends. */
+export function commandLine({ command = [], args = [] }: Container): string {
+  const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+  return [
+    ...(command.length === 0 && args.length > 0 ? ["<entrypoint>"] : []),
+    ...[...command, ...args].map(quoted),
+  ].join(" ");
+}
+
+/** The value of a variable that takes one of the pod's fixed fields. Labels can change after a container has read them. */
+export function downwardValue({ metadata, spec, status }: Pod, fieldPath: string): string | undefined {
+  return new Map([
+    ["metadata.name", metadata.name],
+    ["metadata.namespace", metadata.namespace],
+    ["metadata.uid", metadata.uid],
+    ["spec.nodeName", spec?.nodeName],
+    ["spec.serviceAccountName", spec?.serviceAccountName],
+    ["status.hostIP", status?.hostIP],
+    ["status.podIP", status?.podIP],
+  ]).get(fieldPath);
+}
