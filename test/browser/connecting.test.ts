@@ -39,12 +39,12 @@ describe.skipIf(!chromiumPath)("connecting", () => {
     const served = await consoleForTest({ kubeconfig, args: ["--base-path", "/tools/k8s"] });
     const page = await open(served, deployments);
     await page.getByRole("link", { name: "web", exact: true }).click();
-    await expectText(page.getByRole("region", { name: "Owned Pods" }), "web-");
+    await expectText(page.getByRole("region", { name: "Pods", exact: true }), "web-");
     expect(page.url()).toBe(
       `${served.origin}/tools/k8s/resources/deployments.apps/demo/web?cluster=${contextName}&namespace=demo`,
     );
     await page.reload();
-    await expectText(page.getByRole("region", { name: "Owned Pods" }), "web-");
+    await expectText(page.getByRole("region", { name: "Pods", exact: true }), "web-");
   });
 
   test("F07: a list that fails shows the error and a retry, never an empty list", async () => {
