@@ -11,6 +11,9 @@ export interface Search {
   wide?: string;
   tab?: string;
   managedFields?: string;
+  /** The two revisions that are compared. */
+  from?: string;
+  to?: string;
   container?: string;
   previous?: string;
   timestamps?: string;
