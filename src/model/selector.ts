@@ -75,3 +75,6 @@ export function serviceSelects(selector: Labels, labels: Labels): boolean {
   const pairs = Object.entries(selector);
   return pairs.length > 0 && pairs.every(([key, value]) => labels[key] === value);
 }
+
+export const isLabelKey = (text: string): boolean => KEY.test(text);
+export const isLabelValue = (text: string): boolean => VALUE.test(text);
