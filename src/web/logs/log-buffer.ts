@@ -1,13 +1,23 @@
-import type { LogBatch, LogLine } from "../../contract/logs.ts";
+import type { LogBatch, LogLine, LogStream, MergedLogBatch } from "../../contract/logs.ts";
+import { mergeByTime } from "../../model/log-order.ts";
+import { jsonSpans } from "./json-line.ts";
 import { plainText } from "./log-text.ts";
 
 export const LOG_LIMITS = { lines: 50_000, characters: 8_000_000 };
+/** What is kept past the limits, as a share of them, so that a flood does not wash away what someone is looking for. */
+const SPARED = { matches: 1 / 10, eachStream: 1 / 250 };
+
+export type Origin = Pick<LogStream, "id" | "namespace" | "pod" | "container">;
 
 export interface HeldLine extends LogLine {
-  /** Its place in the stream, which does not change when older lines are dropped. */
+  /** Counts up in order of arrival, and does not change when older lines are dropped. */
   id: number;
   /** Without colours: what a search looks at. */
   plain: string;
+  /** The same for a JSON line as it is laid out for reading. */
+  readable?: string;
+  /** In a merged log. */
+  origin?: Origin;
 }
 
 export interface LogBuffer extends Pick<LogBatch, "state" | "note"> {
@@ -16,27 +26,75 @@ export interface LogBuffer extends Pick<LogBatch, "state" | "note"> {
   dropped: number;
   /** Counts the times that the stream started over. */
   generation: number;
+  hasJson: boolean;
+  /** What a merged log last said of its pods. */
+  merged?: Omit<MergedLogBatch, keyof LogBatch>;
+}
+
+type Limits = typeof LOG_LIMITS;
+export type Matcher = (line: HeldLine) => boolean;
+
+export function matcherOf(pattern: RegExp | undefined, readableJson: boolean): Matcher | undefined {
+  return pattern && ((line) => ((readableJson && line.readable) || line.plain).search(pattern) >= 0);
 }
 
 /** The buffer with a batch added, less as many of the oldest lines as the limits demand. */
-export function appendBatch(last: LogBuffer | undefined, batch: LogBatch, limits = LOG_LIMITS): LogBuffer {
-  const base =
-    last && !batch.first ? last : { lines: [], characters: 0, dropped: 0, generation: (last?.generation ?? 0) + 1 };
-  const nextId = base.dropped + base.lines.length;
-  const added = batch.lines.map((line, index) => ({ ...line, id: nextId + index, plain: plainText(line.text) }));
-  const lines: HeldLine[] = added.length > 0 ? [...base.lines, ...added] : base.lines;
+export function appendBatch(
+  last: LogBuffer | undefined,
+  batch: LogBatch | MergedLogBatch,
+  limits = LOG_LIMITS,
+  matches?: Matcher,
+): LogBuffer {
+  const { first, lines: arrived, state, note, ...about } = batch;
+  const merged = "streams" in about ? about : undefined;
+  const generation = (last?.generation ?? 0) + 1;
+  const base = last && !first ? last : { lines: [], characters: 0, dropped: 0, hasJson: false, generation };
 
-  let characters = added.reduce((sum, line) => sum + line.text.length, base.characters);
+  const origins = new Map(merged?.streams.map((stream) => [stream.id, stream]));
+  const nextId = base.dropped + base.lines.length;
+  const added = arrived.map(({ time, text, stream }: LogLine & { stream?: number }, index): HeldLine => {
+    const plain = plainText(text);
+    const readable = jsonSpans(plain)
+      ?.map((span) => span.text)
+      .join("");
+    return { time, text, id: nextId + index, plain, readable, origin: origins.get(stream ?? -1) };
+  });
+  const all: HeldLine[] = merged || added.length === 0 ? mergeByTime(base.lines, added) : [...base.lines, ...added];
+
+  let characters = base.characters + lengthOf(added);
   let excess = 0;
-  while (excess < lines.length - 1 && (lines.length - excess > limits.lines || characters > limits.characters)) {
-    characters -= lines[excess++]?.text.length ?? 0;
+  while (excess < all.length - 1 && (all.length - excess > limits.lines || characters > limits.characters)) {
+    characters -= all[excess++]?.text.length ?? 0;
   }
+  const spared = spare(all.slice(0, excess), limits, origins, matches);
   return {
-    lines: excess > 0 ? lines.slice(excess) : lines,
-    characters,
-    dropped: base.dropped + excess,
+    lines: excess > spared.length ? spared.concat(all.slice(excess)) : all,
+    characters: characters + lengthOf(spared),
+    dropped: base.dropped + excess - spared.length,
     generation: base.generation,
-    state: batch.state,
-    note: batch.note,
+    hasJson: base.hasJson || added.some((line) => line.readable !== undefined),
+    state,
+    note,
+    merged,
   };
+}
+
+function lengthOf(lines: HeldLine[]): number {
+  return lines.reduce((sum, line) => sum + line.text.length, 0);
+}
+
+/** Of the lines that no longer fit: the latest that match the search, and the latest of each stream still followed. */
+function spare(old: HeldLine[], limits: Limits, followed: Map<number, LogStream>, matches?: Matcher): HeldLine[] {
+  const allowance = (share: number) => {
+    let [lines, characters] = [limits.lines * share, limits.characters * share];
+    return (line: HeldLine) => (characters -= line.text.length) >= 0 && --lines >= 0;
+  };
+  const asMatch = allowance(SPARED.matches);
+  const asStream = new Map(
+    [...followed.values()].filter(({ problem }) => !problem).map(({ id }) => [id, allowance(SPARED.eachStream)]),
+  );
+  return old
+    .reverse()
+    .filter((line) => asStream.get(line.origin?.id ?? -1)?.(line) || (matches?.(line) && asMatch(line)))
+    .reverse();
 }

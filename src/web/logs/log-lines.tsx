@@ -1,7 +1,9 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { memo, useCallback, useEffect, useLayoutEffect, useRef, type UIEvent } from "react";
+import { memo, useCallback, useEffect, useLayoutEffect, useRef, type CSSProperties, type UIEvent } from "react";
+import { jsonSpans } from "./json-line.ts";
 import type { HeldLine } from "./log-buffer.ts";
-import { toSpans } from "./log-text.ts";
+import { markMatches, toSpans } from "./log-text.ts";
+import { OriginLabel } from "./origin-label.tsx";
 
 const LINE_HEIGHT = 19;
 const NEAR_END_PX = 2 * LINE_HEIGHT;
@@ -13,12 +15,15 @@ interface LogLinesProps {
   current: number | undefined;
   wrap: boolean;
   timestamps: boolean;
+  readableJson: boolean;
+  /** What to say when there are no lines. */
+  empty: string;
   following: boolean;
   onScrollAway: () => void;
 }
 
 /** Draws only the lines in view. */
-export function LogLines({ lines, pattern, current, wrap, timestamps, following, onScrollAway }: LogLinesProps) {
+export function LogLines({ lines, current, wrap, empty, following, onScrollAway, ...look }: LogLinesProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const lastTop = useRef(0);
   // oxlint-disable-next-line react/incompatible-library -- nothing here is memoised on the virtualizer
@@ -59,12 +64,13 @@ export function LogLines({ lines, pattern, current, wrap, timestamps, following,
       aria-label="Log lines"
       aria-live="off"
       tabIndex={0}
+      style={originWidths(lines, items)}
       data-wrap={wrap || undefined}
       onScrollCapture={onScroll}
       // While lines pour in, the next draw would undo a small scroll before it was seen.
       onWheel={(event) => following && event.deltaY < 0 && event.currentTarget.scrollTop > 0 && onScrollAway()}
     >
-      {lines.length === 0 && <p>{pattern ? "No line matches." : "Nothing has been written to this log."}</p>}
+      {lines.length === 0 && <p>{empty}</p>}
       <div style={{ height, paddingTop: items[0]?.start }}>
         {items.map(({ index, key }) => (
           <div
@@ -73,7 +79,7 @@ export function LogLines({ lines, pattern, current, wrap, timestamps, following,
             data-index={index}
             data-current={index === current || undefined}
           >
-            {lines[index] && <Line line={lines[index]} pattern={pattern} timestamps={timestamps} />}
+            {lines[index] && <Line line={lines[index]} {...look} />}
           </div>
         ))}
       </div>
@@ -81,13 +87,24 @@ export function LogLines({ lines, pattern, current, wrap, timestamps, following,
   );
 }
 
-const Line = memo(function Line(props: { line: HeldLine; pattern: RegExp | undefined; timestamps: boolean }) {
-  const { line, pattern, timestamps } = props;
+/** The column of names is as wide as those in view need. */
+function originWidths(lines: HeldLine[], items: { index: number }[]): CSSProperties {
+  const widest = (part: "pod" | "container") =>
+    `${Math.max(0, ...items.map(({ index }) => lines[index]?.origin?.[part].length ?? 0))}ch`;
+  return { "--pod-width": widest("pod"), "--container-width": widest("container") } as CSSProperties;
+}
+
+type LineProps = { line: HeldLine } & Pick<LogLinesProps, "pattern" | "timestamps" | "readableJson">;
+
+const Line = memo(function Line({ line, pattern, timestamps, readableJson }: LineProps) {
+  const json = readableJson && line.readable !== undefined && jsonSpans(line.plain);
+  const spans = json ? markMatches(json, pattern) : toSpans(line.text, pattern);
   return (
     <>
       {timestamps && <time>{line.time.replace(/(\.\d{3})\d+/, "$1")}</time>}
+      {line.origin && <OriginLabel origin={line.origin} />}
       <span className="log-text">
-        {toSpans(line.text, pattern).map(({ text, style, marked }, index) =>
+        {spans.map(({ text, style, marked }, index) =>
           marked ? (
             <mark key={index}>{text}</mark>
           ) : (

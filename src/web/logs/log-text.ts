@@ -71,9 +71,13 @@ export function searchPattern(text: string): RegExp | undefined {
   return text ? new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi") : undefined;
 }
 
-/** A line as styled text, split further where the search matches, also across a change of colour. */
+/** A line as styled text, with the search's matches marked. */
 export function toSpans(text: string, pattern?: RegExp): Span[] {
-  const spans = colouredSpans(text);
+  return markMatches(colouredSpans(text), pattern);
+}
+
+/** Splits spans where the search matches, also across a change of colour. */
+export function markMatches(spans: Span[], pattern: RegExp | undefined): Span[] {
   if (!pattern) return spans;
 
   // Offsets at which marking turns on and off, in turn.

@@ -1,17 +1,20 @@
 import "./logs.css";
-import { ActionIcon } from "@mantine/core";
+import { ActionIcon, NativeSelect } from "@mantine/core";
 import { IconChevronDown, IconChevronUp, IconSearch } from "@tabler/icons-react";
 import { useMemo, useState, type ReactNode } from "react";
 import type { Live } from "../api/use-live.ts";
 import { useSearch, useSetSearch, useSwitch } from "../navigation/use-search.ts";
 import { FilterInput, Toggle } from "../ui/controls.tsx";
 import { Loading, ProblemState, StaleNotice } from "../ui/states.tsx";
-import type { HeldLine, LogBuffer } from "./log-buffer.ts";
+import { matcherOf, type HeldLine, type LogBuffer } from "./log-buffer.ts";
 import { LogLines } from "./log-lines.tsx";
 import { searchPattern } from "./log-text.ts";
+import { parseSince } from "./use-log.ts";
 
 const NO_LINES: HeldLine[] = [];
-const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+const SINCE_CHOICES = ["1m", "5m", "15m", "1h", "6h", "24h"];
+
+export const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 interface LogViewerProps {
   log: Live<LogBuffer>;
@@ -21,15 +24,18 @@ interface LogViewerProps {
   tailLines: number;
   sourceControls: ReactNode;
   actions: ReactNode;
+  notices?: ReactNode;
 }
 
 /** A stream of lines with search, wherever they come from. */
-export function LogViewer({ log, source, tailLines, sourceControls, actions }: LogViewerProps) {
-  const { search = "" } = useSearch();
+export function LogViewer({ log, source, tailLines, sourceControls, actions, notices }: LogViewerProps) {
+  const { search = "", since: askedSince = "" } = useSearch();
+  const since = parseSince(askedSince) ? askedSince : "";
   const setSearch = useSetSearch();
   const [wrap, setWrap] = useSwitch("wrap", true);
   const [timestamps, setTimestamps] = useSwitch("timestamps");
   const [onlyMatches, setOnlyMatches] = useSwitch("onlyMatches");
+  const [readableJson, setReadableJson] = useSwitch("readableJson", true);
 
   // Not following holds the lines still, so that what is being read is neither moved nor dropped.
   const [pause, setPause] = useState<{ source: string; buffer: LogBuffer; matchId?: number }>();
@@ -39,10 +45,10 @@ export function LogViewer({ log, source, tailLines, sourceControls, actions }: L
 
   const held = buffer?.lines ?? NO_LINES;
   const pattern = useMemo(() => searchPattern(search), [search]);
-  const matches = useMemo(
-    () => (pattern ? held.filter((line) => line.plain.search(pattern) >= 0) : []),
-    [held, pattern],
-  );
+  const matches = useMemo(() => {
+    const matcher = matcherOf(pattern, readableJson);
+    return matcher ? held.filter(matcher) : [];
+  }, [held, pattern, readableJson]);
   const lines = pattern && onlyMatches ? matches : held;
   const matchIndex = matches.findIndex((line) => line.id === pause?.matchId);
   const match = matches[matchIndex];
@@ -55,11 +61,21 @@ export function LogViewer({ log, source, tailLines, sourceControls, actions }: L
     <>
       <div className="toolbar">
         {sourceControls}
+        <NativeSelect
+          aria-label="Since"
+          value={since}
+          data={[...new Set(["", ...SINCE_CHOICES, since])].map((value) => ({
+            value,
+            label: value ? `Last ${value}` : "Latest lines",
+          }))}
+          onChange={(event) => setSearch({ since: event.currentTarget.value })}
+        />
         <FilterInput
           primary
           className="toolbar-field"
           name="Search the log"
           icon={IconSearch}
+          maxLength={256}
           value={search}
           onChange={(text) => setSearch({ search: text })}
           onKeyDown={(event) => event.key === "Enter" && step(event.shiftKey ? -1 : 1)}
@@ -84,6 +100,11 @@ export function LogViewer({ log, source, tailLines, sourceControls, actions }: L
           </>
         )}
         <span className="toolbar-gap" />
+        {buffer?.hasJson && (
+          <Toggle on={readableJson} onChange={setReadableJson}>
+            Readable JSON
+          </Toggle>
+        )}
         <Toggle on={!pause} onChange={(on) => (on ? setPause(undefined) : hold())}>
           Follow
         </Toggle>
@@ -98,14 +119,21 @@ export function LogViewer({ log, source, tailLines, sourceControls, actions }: L
       {log.data && buffer ? (
         <>
           <StaleNotice problem={log.problem} />
+          {notices}
           <LogLines
             // Measured heights hold for one stream in one layout.
-            key={`${source} ${buffer.generation} ${wrap} ${timestamps}`}
+            key={`${source} ${buffer.generation} ${wrap} ${timestamps} ${readableJson}`}
             lines={lines}
             pattern={pattern}
             current={match && lines.indexOf(match)}
             wrap={wrap}
             timestamps={timestamps}
+            readableJson={readableJson}
+            empty={
+              held.length > 0
+                ? "No line matches."
+                : `Nothing has been written ${since ? `in the last ${since}` : "to this log"}.`
+            }
             following={!pause}
             onScrollAway={() => hold()}
           />
@@ -125,15 +153,17 @@ function Footer(props: { shown: LogBuffer; latest: LogBuffer; tailLines: number;
   const received = (buffer: LogBuffer) => buffer.dropped + buffer.lines.length;
   const unseen = latest.generation === shown.generation ? received(latest) - received(shown) : latest.lines.length;
   const state = { streaming: "Streaming.", waiting: "Waiting.", ended: "End of the log." }[latest.state];
+  const followed = latest.merged?.streams.filter((stream) => stream.state !== "ended" && !stream.problem).length ?? 0;
   return (
     <div className="log-footer">
       <span role="status">{stale ? "Interrupted." : `${state} ${latest.note}`}</span>
       {unseen > 0 && <strong>{count(unseen, "new line")}: turn Follow on to see them.</strong>}
       <span className="push-right">
         {shown.lines.length === 0 ? "No lines" : count(shown.lines.length, "line")}
-        {shown.dropped > 0
-          ? `; ${count(shown.dropped, "older line")} dropped. Download has the whole log.`
-          : shown.lines.length >= tailLines && ". Download has any older ones."}
+        {shown.dropped > 0 && `; ${count(shown.dropped, "older line")} dropped`}
+        {latest.merged
+          ? `. ${count(latest.merged.pods, "pod")}; following ${count(followed, "container")}, of at most ${latest.merged.maxStreams}.`
+          : (shown.dropped > 0 || shown.lines.length >= tailLines) && ". Download has the whole log."}
       </span>
     </div>
   );

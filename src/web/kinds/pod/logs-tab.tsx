@@ -3,17 +3,14 @@ import { IconDownload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import type { Pod } from "../../../model/object.ts";
 import { objectPath, request } from "../../api/http.ts";
-import { useLiveFold } from "../../api/use-live.ts";
-import { appendBatch } from "../../logs/log-buffer.ts";
 import { LogViewer } from "../../logs/log-viewer.tsx";
+import { useLog, useLogStart } from "../../logs/use-log.ts";
 import { useClusterName, useSearch, useSetSearch, useSwitch } from "../../navigation/use-search.ts";
 import { Toggle } from "../../ui/controls.tsx";
 import { saveFile } from "../../ui/save-file.ts";
 import { Notice } from "../../ui/states.tsx";
 import type { ObjectProps } from "../kind-view.ts";
 import { containersOf, defaultContainer } from "./containers.ts";
-
-const TAIL_LINES = 5000;
 
 export default function LogsTab({ address, object }: ObjectProps) {
   const pod = object as Pod;
@@ -26,8 +23,8 @@ export default function LogsTab({ address, object }: ObjectProps) {
   const [previous, setPrevious] = useSwitch("previous");
   const [timestamps] = useSwitch("timestamps");
 
-  const query = { namespace, name, container, previous, follow: !previous, tailLines: TAIL_LINES };
-  const log = useLiveFold("logs", query, appendBatch, [query, pod.metadata.uid]);
+  const query = { namespace, name, container, previous, follow: !previous, ...useLogStart() };
+  const log = useLog("logs", query, [query, pod.metadata.uid]);
 
   const download = useMutation({
     async mutationFn() {
@@ -46,8 +43,8 @@ export default function LogsTab({ address, object }: ObjectProps) {
       )}
       <LogViewer
         log={log}
-        source={`${container} ${previous}`}
-        tailLines={TAIL_LINES}
+        source={JSON.stringify(query)}
+        tailLines={query.tailLines}
         sourceControls={
           <>
             <NativeSelect

@@ -1,0 +1,27 @@
+import type { SecretSpec } from "../../contract/deploy.ts";
+import { requestJson, type KubeClient } from "../../kube/client.ts";
+import { resourcePath, type KindLocation } from "../../kube/paths.ts";
+import { pullSecret } from "../../model/deploy/pull-secret.ts";
+import type { KubeObject } from "../../model/object.ts";
+import type { Inquiry } from "../inquiry.ts";
+
+export const coreKind = (plural: string): KindLocation => ({ group: "", version: "v1", plural });
+
+/** It takes no signal: a write that was given up on may be carried out all the same, and its outcome would be lost. */
+export function createObject(
+  client: KubeClient,
+  kind: KindLocation,
+  object: object,
+  { namespace, dryRun }: { namespace?: string; dryRun?: boolean } = {},
+): Promise<KubeObject> {
+  const query = { fieldManager: "quarterdeck", fieldValidation: "Strict", dryRun: dryRun ? "All" : undefined };
+  return requestJson(client, { method: "POST", path: resourcePath(kind, { namespace }), query, body: object });
+}
+
+export async function createNamespace({ client }: Inquiry, name: string): Promise<void> {
+  await createObject(client, coreKind("namespaces"), { apiVersion: "v1", kind: "Namespace", metadata: { name } });
+}
+
+export function createPullSecret({ client }: Inquiry, spec: SecretSpec): Promise<KubeObject> {
+  return createObject(client, coreKind("secrets"), pullSecret(spec), { namespace: spec.namespace });
+}
