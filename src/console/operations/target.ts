@@ -1,5 +1,6 @@
 import type { ObjectAddress } from "../../contract/common.ts";
-import { requestJson } from "../../kube/client.ts";
+import { requestJson, type KubeClient, type KubeRequest } from "../../kube/client.ts";
+import { listPages, objectFormat } from "../../kube/list-watch.ts";
 import { resourcePath } from "../../kube/paths.ts";
 import { badRequest, hasCode, StatusError } from "../../model/errors.ts";
 import type { KubeObject } from "../../model/object.ts";
@@ -11,7 +12,9 @@ export type Target = ObjectAddress & { uid?: string };
 
 export type Found = Located & { uid: string | undefined };
 
-export const PATCH_TYPES = {
+export const AS_MANAGER = { fieldManager: "quarterdeck" };
+
+const PATCH_TYPES = {
   merge: "application/merge-patch+json",
   strategic: "application/strategic-merge-patch+json",
   json: "application/json-patch+json",
@@ -25,45 +28,64 @@ export async function findTarget(inquiry: Inquiry, target: Target, only?: readon
     throw badRequest(`This cannot be done to ${kind.resource}, only to ${only.join(", ")}.`);
   }
   if (kind.namespaced && !target.namespace) throw badRequest(`Name the namespace of the ${kind.kind}.`);
-  return { ...located, uid: target.uid };
+  return { ...located, uid: target.uid || undefined };
 }
 
-export async function readTarget<Full extends KubeObject>(inquiry: Inquiry, found: Found): Promise<Full> {
-  const object = await requestJson<Full>(inquiry.client, { path: found.path, signal: inquiry.signal });
+export async function readTarget<Full extends KubeObject>(
+  inquiry: Inquiry,
+  found: Found,
+  subresource?: string,
+): Promise<Full> {
+  const path = resourcePath(found.kind, { ...found, subresource });
+  const object = await requestJson<Full>(inquiry.client, { path, signal: inquiry.signal });
   if (found.uid && object.metadata.uid !== found.uid) throw replaced(found);
   return object;
 }
 
-interface PatchOptions {
-  type?: "merge" | "strategic";
-  subresource?: string;
-}
+type Patch =
+  | { type: "merge" | "strategic"; fields: { metadata?: object; spec: object } }
+  | { type: "json"; steps: { op: "test" | "add"; path: string; value: unknown }[] };
 
 /** The UID travels in the patch. It cannot be changed, so the API server refuses a namesake in the same step. */
 export async function patchTarget(
   { client }: Inquiry,
   found: Found,
-  patch: { metadata?: object; spec: object },
-  { type = "strategic", subresource }: PatchOptions = {},
-): Promise<KubeObject> {
+  patch: Patch,
+  subresource?: string,
+): Promise<void> {
   const { kind, namespace, name, uid } = found;
+  const body =
+    patch.type === "json"
+      ? [...patch.steps, ...(uid ? [{ op: "add", path: "/metadata/uid", value: uid }] : [])]
+      : { ...patch.fields, metadata: { ...patch.fields.metadata, uid } };
   try {
-    return await requestJson<KubeObject>(client, {
-      method: "PATCH",
-      path: resourcePath(kind, { namespace, name, subresource }),
-      query: { fieldManager: "quarterdeck" },
-      contentType: PATCH_TYPES[type],
-      body: { ...patch, metadata: { ...patch.metadata, uid } },
-    });
+    const path = resourcePath(kind, { namespace, name, subresource });
+    await requestJson(client, { method: "PATCH", path, query: AS_MANAGER, contentType: PATCH_TYPES[patch.type], body });
   } catch (error) {
-    throw uid && hasCode(error, 409, 422) && /metadata\.uid|UID in precondition/.test(error.message)
-      ? replaced(found)
-      : error;
+    throw uid && isAboutUid(error) ? replaced(found) : error;
   }
+}
+
+/** Subresources and deletions report a namesake as a failed precondition, and whole objects as an invalid field. */
+export function isAboutUid(error: unknown): boolean {
+  return hasCode(error, 409, 422) && /metadata\.uid|UID in (the )?precondition/.test(error.message);
+}
+
+/** Whole objects, read as the user. */
+export async function listObjects<Full extends KubeObject>(
+  { client, signal }: { client: KubeClient; signal?: AbortSignal },
+  path: string,
+  query?: KubeRequest["query"],
+): Promise<Full[]> {
+  const objects: Full[] = [];
+  for await (const { items } of listPages({ client, path, query, format: objectFormat<Full>() }, 500, signal)) {
+    objects.push(...items);
+  }
+  return objects;
 }
 
 export const conflict = (message: string): StatusError => new StatusError(409, "Conflict", message);
 
-function replaced({ kind, name }: Found): StatusError {
+export function replaced({ kind, name }: Pick<Found, "kind" | "name">): StatusError {
   return conflict(`The ${kind.kind} ${name} was replaced by another of the same name, which was left as it is.`);
 }

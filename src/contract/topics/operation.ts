@@ -1,3 +1,13 @@
-export const OPERATION_TOPICS = {};
+import { z } from "zod";
+import type { LatestDrain } from "../drain.ts";
+import { TargetSchema, type Revisions } from "../operations.ts";
 
-export interface OperationTopicData {}
+export const OPERATION_TOPICS = {
+  revisions: TargetSchema.extend({ templates: z.boolean().optional() }),
+  drain: TargetSchema.pick({ name: true, uid: true }),
+};
+
+export interface OperationTopicData {
+  revisions: Revisions;
+  drain: LatestDrain;
+}

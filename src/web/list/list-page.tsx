@@ -16,8 +16,10 @@ import { nameList } from "../ui/name-list.ts";
 import { FreshnessLabel, Page } from "../ui/page.tsx";
 import { Loading, Notice, ProblemState, StaleNotice, State } from "../ui/states.tsx";
 import { tableColumns } from "./columns.ts";
+import { ListFooter } from "./list-footer.tsx";
 import { ListToolbar } from "./list-toolbar.tsx";
 import { windowAround, type RowRange } from "./row-window.ts";
+import { useSelection } from "./use-selection.ts";
 import { VirtualTable, type Sorting } from "./virtual-table.tsx";
 
 const TOP: RowRange = { first: 0, count: 40 };
@@ -58,13 +60,10 @@ function List({ kind }: { kind: Kind }) {
     order: search.order === "desc" ? "desc" : "asc",
   };
   const [inView, setInView] = useState(TOP);
-  const { data: page, problem } = useLiveList({
-    resource: kind.resource,
-    namespaces,
-    ...filter,
-    ...sorting,
-    ...windowAround(inView),
-  });
+  const query = { resource: kind.resource, namespaces, ...filter, ...sorting };
+  const { data: page, problem } = useLiveList({ ...query, ...windowAround(inView) });
+  const selection = useSelection(query, page);
+  const deletable = kind.verbs.includes("delete");
 
   const showNamespace = kind.namespaced && namespaces?.length !== 1;
   const served = page?.columns;
@@ -119,10 +118,12 @@ function List({ kind }: { kind: Kind }) {
           inView={inView}
           onView={setInView}
           empty={empty}
+          selection={deletable ? selection : undefined}
         />
       ) : (
         empty
       )}
+      <ListFooter kind={kind} selection={selection} hasRows={Boolean(page?.total)} />
     </Page>
   );
 }

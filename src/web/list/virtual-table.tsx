@@ -5,13 +5,16 @@ import { memo, useEffect, useEffectEvent, useMemo, useRef, useState, type MouseE
 import type { ListPage, ListRow } from "../../contract/list.ts";
 import type { Kind } from "../../model/kind.ts";
 import { pluralLabel } from "../cluster/kind-index.ts";
+import { viewOf } from "../kinds/registry.ts";
 import { toObject } from "../navigation/links.tsx";
 import { RowCells } from "./cells.tsx";
 import { fitWidths, type TableColumn, type Widths } from "./columns.ts";
 import { ROW_HEIGHT, type RowRange } from "./row-window.ts";
 import { useRowCursor } from "./use-row-cursor.ts";
+import type { Selection } from "./use-selection.ts";
 
 const OVERSCAN = 10;
+const SELECT_WIDTH = 38;
 const Cells = memo(RowCells);
 
 export interface Sorting {
@@ -31,6 +34,8 @@ interface VirtualTableProps {
   onView: (range: RowRange) => void;
   /** Shown under the headings when there are no rows. */
   empty: ReactNode;
+  /** Without it, rows have no checkboxes. */
+  selection?: Selection;
 }
 
 /** As tall as all its rows, of which it draws those in view. Their one height makes any position plain arithmetic. */
@@ -44,11 +49,27 @@ export function VirtualTable({
   inView,
   onView,
   empty,
+  selection,
 }: VirtualTableProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const navigate = useNavigate();
-  const open = ({ namespace, name }: ListRow) => void navigate(toObject({ resource: kind.resource, namespace, name }));
-  const cursor = useRowCursor({ page, scroller, rowsInView: inView.count - 2, query, onOpen: open });
+  const open = ({ namespace, name }: ListRow, tab?: string) =>
+    void navigate(toObject({ resource: kind.resource, namespace, name }, { tab }));
+  const tabKeys = viewOf(kind).tabs.flatMap(({ key, id }) =>
+    key ? [[key, (row: ListRow) => open(row, id)] as const] : [],
+  );
+  const { index: cursor, moveTo } = useRowCursor({
+    page,
+    scroller,
+    rowsInView: inView.count - 2,
+    query,
+    rowActions: {
+      ...Object.fromEntries(tabKeys),
+      Enter: (row) => open(row),
+      ...(selection && { " ": (row) => selection.toggle(row), x: (row) => selection.toggle(row) }),
+    },
+    onSweep: selection?.addRange,
+  });
 
   const [knownWidths, setKnownWidths] = useState<Widths>({});
   const widths = useMemo(() => fitWidths(knownWidths, columns, page.rows), [knownWidths, columns, page.rows]);
@@ -70,9 +91,16 @@ export function VirtualTable({
     if (query) scroller.current?.scrollTo({ top: 0 });
   }, [query]);
 
-  function onRowClick(event: MouseEvent, row: ListRow) {
-    const selecting = getSelection()?.isCollapsed === false;
-    if (!selecting && !(event.target as Element).closest("a")) open(row);
+  function onRowClick(event: MouseEvent, row: ListRow, index: number) {
+    const target = event.target as Element;
+    if (target.closest("a")) return;
+    if (selection && (event.shiftKey || target.closest(".select-cell"))) {
+      // The browser has taken Shift for the end of a stretch of text.
+      getSelection()?.removeAllRanges();
+      if (event.shiftKey && cursor !== undefined) selection.addRange(cursor, index);
+      else selection.toggle(row);
+      moveTo(index);
+    } else if (getSelection()?.isCollapsed !== false) open(row);
   }
 
   const end = Math.min(page.total, inView.first + inView.count + OVERSCAN);
@@ -89,10 +117,13 @@ export function VirtualTable({
         aria-label={pluralLabel(kind)}
         aria-rowcount={page.total + 1}
         aria-activedescendant={cursorDrawn ? `row-${cursor}` : undefined}
-        style={{ minWidth: columns.reduce((sum, column) => sum + (widths[column.key] ?? 0), 0) }}
+        style={{
+          minWidth: columns.reduce((sum, column) => sum + (widths[column.key] ?? 0), selection ? SELECT_WIDTH : 0),
+        }}
       >
         <thead>
           <tr aria-rowindex={1}>
+            {selection && <SelectAll selection={selection} total={page.total} />}
             {columns.map((column) => (
               <Heading key={column.key} column={column} width={widths[column.key]} sorting={sorting} onSort={onSort} />
             ))}
@@ -108,8 +139,23 @@ export function VirtualTable({
                 id={`row-${index}`}
                 aria-rowindex={index + 2}
                 aria-selected={index === cursor}
-                onClick={row && ((event) => onRowClick(event, row))}
+                onClick={row && ((event) => onRowClick(event, row, index))}
+                data-checked={(row && selection?.has(row)) || undefined}
               >
+                {selection && (
+                  <td className="select-cell">
+                    {row && (
+                      <input
+                        type="checkbox"
+                        data-selects-rows
+                        readOnly
+                        tabIndex={-1}
+                        aria-label={`Select ${row.name}`}
+                        checked={selection.has(row)}
+                      />
+                    )}
+                  </td>
+                )}
                 {row ? (
                   <Cells kind={kind} columns={columns} row={row} tabIndex={-1} />
                 ) : (
@@ -123,6 +169,23 @@ export function VirtualTable({
       </table>
       {page.total === 0 && <div className="table-empty">{empty}</div>}
     </div>
+  );
+}
+
+function SelectAll({ selection, total }: { selection: Selection; total: number }) {
+  const count = selection.objects.length;
+  return (
+    <td className="select-cell" style={{ width: SELECT_WIDTH }}>
+      <input
+        ref={(box) => void (box && (box.indeterminate = count > 0 && count < total))}
+        type="checkbox"
+        data-selects-rows
+        aria-label="Select all"
+        disabled={total === 0}
+        checked={count > 0 && count >= total}
+        onChange={() => (count > 0 ? selection.clear() : selection.addRange(0, total - 1))}
+      />
+    </td>
   );
 }
 

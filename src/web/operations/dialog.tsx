@@ -1,14 +1,16 @@
 import "./dialog.css";
 import { Button, Group, Modal } from "@mantine/core";
+import { CatchBoundary } from "@tanstack/react-router";
 import { Suspense, type ReactNode } from "react";
 import type { ObjectProps } from "../kinds/kind-view.ts";
 import { useClusterName } from "../navigation/use-search.ts";
 import { CopyButton } from "../ui/controls.tsx";
-import { ErrorBoundary } from "../ui/error-boundary.tsx";
+import { Crash } from "../ui/error-boundary.tsx";
+import { Notice } from "../ui/states.tsx";
 
 export type DialogProps = ObjectProps & { onClose: () => void };
 
-/** Open for as long as it is rendered. Its content may be lazy, and brings the `Modal.Title`. */
+/** Open for as long as it is rendered. Lazy content is waited for outside, so that its `data-autofocus` is found. */
 export function DialogFrame({ onClose, children }: { onClose: () => void; children: ReactNode }) {
   return (
     <Suspense>
@@ -16,7 +18,9 @@ export function DialogFrame({ onClose, children }: { onClose: () => void; childr
         <Modal.Overlay opacity={0.7} />
         <Modal.Content>
           <Modal.Body p="lg">
-            <ErrorBoundary resetKey="">{children}</ErrorBoundary>
+            <CatchBoundary getResetKey={() => ""} errorComponent={Crash}>
+              {children}
+            </CatchBoundary>
           </Modal.Body>
         </Modal.Content>
       </Modal.Root>
@@ -99,5 +103,26 @@ export function Place({ namespace }: { namespace?: string }) {
       )}
       the cluster <strong>{useClusterName()}</strong>
     </>
+  );
+}
+
+/** "web, in the namespace shop of the cluster prod," as the start of a sentence. */
+export function Subject({ name, namespace }: { name: string; namespace?: string }) {
+  return (
+    <>
+      <strong>{name}</strong>, in <Place namespace={namespace} />,
+    </>
+  );
+}
+
+/** Whatever is changed here, a controlling owner is likely to change back. */
+export function OwnerWarning({ object }: Pick<ObjectProps, "object">) {
+  const owner = object.metadata.ownerReferences?.find(({ controller }) => controller);
+  return (
+    owner && (
+      <Notice tone="warning">
+        The {owner.kind} <strong>{owner.name}</strong> controls this, and may undo the change.
+      </Notice>
+    )
   );
 }

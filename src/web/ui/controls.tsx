@@ -1,7 +1,7 @@
 import { ActionIcon, Button, TextInput, Tooltip, type TextInputProps } from "@mantine/core";
 import { useClipboard, useDebouncedCallback, useHotkeys } from "@mantine/hooks";
 import { IconCheck, IconCopy, type Icon } from "@tabler/icons-react";
-import { useRef, useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode, type Ref } from "react";
 import type { AccessAnswer } from "../../contract/cluster.ts";
 
 const TYPING_PAUSE_MS = 120;
@@ -78,6 +78,7 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
 }
 
 interface ActionButtonProps {
+  ref?: Ref<HTMLButtonElement>;
   icon: Icon;
   access: AccessAnswer | undefined;
   onClick: () => void;
@@ -85,11 +86,12 @@ interface ActionButtonProps {
 }
 
 /** An action that needs a right. Without it the button still takes focus, so that its reason can be read. */
-export function ActionButton({ icon: ButtonIcon, access, onClick, children }: ActionButtonProps) {
+export function ActionButton({ ref, icon: ButtonIcon, access, onClick, children }: ActionButtonProps) {
   const refused = access?.allowed === false;
   return (
     <Tooltip label={access?.reason} disabled={!refused}>
       <Button
+        ref={ref}
         leftSection={<ButtonIcon size={14} aria-hidden />}
         aria-disabled={!access?.allowed}
         data-disabled={refused || undefined}
