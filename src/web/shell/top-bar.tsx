@@ -4,6 +4,7 @@ import { Link } from "@tanstack/react-router";
 import { useCluster } from "../cluster/cluster-context.ts";
 import { toPage } from "../navigation/links.tsx";
 import { DEPLOY_PAGE } from "./pages.ts";
+import { OpenShellsMenu } from "../terminal/open-shells-menu.tsx";
 import { Palette } from "./palette.tsx";
 import { ClusterPicker, NamespacePicker } from "./pickers.tsx";
 
@@ -18,6 +19,7 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: (() => void) | undefined })
       <ClusterPicker />
       <NamespacePicker />
       <Badges />
+      <OpenShellsMenu />
       <Palette />
       <Link
         {...toPage(DEPLOY_PAGE.path)}
