@@ -41,17 +41,24 @@ export function queryRows(store: RowStore, scope: Scope, query: RowQuery): RowPa
   );
   const matching = tests.length === 0 ? sorted : sorted.filter((row) => tests.every((test) => test(row)));
   const offset = query.offset ?? 0;
-  const ordered = extraKey ? sortByAmount(matching, extraKey, order) : matching;
+  const ordered = extraKey ? firstByAmount(matching, extraKey, order, offset + query.limit) : matching;
   return { rows: ordered.slice(offset, offset + query.limit), total: matching.length };
 }
 
-/** These keys change while the rows do not, so no order can be kept. Equal ones stay as they were, by name. */
-function sortByAmount(rows: readonly Row[], keyOf: ExtraKey, order: RowQuery["order"]): Row[] {
+/**
+ * At least the first `count` rows. These keys change while the rows do not, so no order can be kept; but sorting bare
+ * numbers is quick, and tells which rows are worth sorting. Equal ones stay as they were, by name.
+ */
+function firstByAmount(rows: readonly Row[], keyOf: ExtraKey, order: RowQuery["order"], count: number): Row[] {
   const direction = order === "desc" ? -1 : 1;
-  return rows
-    .map((row) => ({ row, key: direction * (keyOf(row) ?? -1) }))
-    .sort((a, b) => a.key - b.key)
-    .map(({ row }) => row);
+  const keys = rows.map((row) => direction * (keyOf(row) ?? -1));
+  const lastKey = new Float64Array(keys).sort()[count - 1] ?? Infinity;
+  const first: { row: Row; key: number }[] = [];
+  rows.forEach((row, index) => {
+    const key = keys[index] as number;
+    if (key <= lastKey) first.push({ row, key });
+  });
+  return first.sort((a, b) => a.key - b.key).map(({ row }) => row);
 }
 
 function testsOf(

@@ -1,53 +1,110 @@
 import { factsOf, type Row } from "../../cache/row.ts";
 import type { ScopedRows } from "../../cache/scoped-rows.ts";
 import { podProfile } from "../../model/kinds/pod.ts";
-import { sumHistories, type Point } from "../../model/metrics/history.ts";
+import { sumHistories, trendOf, type Point } from "../../model/metrics/history.ts";
 import { amountIn, type Measure } from "../../model/metrics/sample.ts";
-import { isWorkload, type WorkloadResource } from "../../model/workloads/facts.ts";
+import { isWorkload } from "../../model/workloads/facts.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { readMembers } from "../workloads/members.ts";
+import { readMembers, type Members } from "../workloads/members.ts";
 import { admit, followUsage, noUsage, withinPatience, type Usage } from "./usage.ts";
+
+/** The present usage of a pod, a node, or a workload's pods. */
+export interface Tally extends Record<Measure, { total: number | undefined; sampled: number }> {
+  /** How many should have a sample. */
+  running: number;
+  /** The source was heard on at least one of them. */
+  isCovered: boolean;
+}
+
+type Trends = Record<Measure, number[]>;
+
+/**
+ * A list is read again at every change of any pod, but usage changes only with a round, so what was added up is
+ * remembered until the next. Readers share this, and so it is only looked at for a row that the reader may see.
+ */
+const memoByRound = new WeakMap<object, { tallies: WeakMap<Row, Tally>; trends: Map<string, Trends> }>();
 
 /** Adds up usage for the rows of one kind: a pod's or a node's own, or that of a workload's pods. */
 export class Meter {
   readonly usage: Usage;
-  /** The pods or the node behind a row. Undefined where the user may not see them. */
-  readonly partsOf: (row: Row) => Row[] | undefined;
-  readonly #ofNodes: boolean;
+  readonly #resource: string;
+  /** For a kind of workload, once its pods can be told. */
+  readonly #members: Members | undefined;
+  readonly #memo;
 
-  constructor(usage: Usage, partsOf: Meter["partsOf"] = () => undefined, ofNodes = false) {
+  constructor(resource: string, usage: Usage, members?: Members) {
     this.usage = usage;
-    this.partsOf = partsOf;
-    this.#ofNodes = ofNodes;
+    this.#resource = resource;
+    this.#members = members;
+    this.#memo = memoByRound.get(usage.round) ?? {
+      tallies: new WeakMap<Row, Tally>(),
+      trends: new Map<string, Trends>(),
+    };
+    memoByRound.set(usage.round, this.#memo);
   }
 
-  /** Undefined unless at least one of them has a present value. */
-  total(parts: Row[], measure: Measure): number | undefined {
-    let total: number | undefined;
-    for (const part of parts) {
-      const amount = amountIn(this.usage.currentOf(part), measure);
-      if (amount !== undefined) total = (total ?? 0) + amount;
-    }
-    return total;
+  /** The pods or the node behind a row. */
+  partsOf(row: Row): Row[] {
+    if (!isWorkload(this.#resource)) return [row];
+    return this.#members?.podsOf(row.uid).filter(({ namespace }) => namespace === row.namespace) ?? [];
   }
 
-  /** Those that should have a sample. A Pending pod has one while its init containers run. */
-  running(parts: Row[]): Row[] {
-    if (this.#ofNodes) return parts;
-    return parts.filter((pod) => factsOf(podProfile, pod).phase === "Running" || this.usage.currentOf(pod));
+  /** A Pending pod has a sample while its init containers run. */
+  isRunning(part: Row): boolean {
+    return (
+      this.#resource === "nodes" ||
+      factsOf(podProfile, part).phase === "Running" ||
+      this.usage.currentOf(part) !== undefined
+    );
   }
 
-  countSampled(parts: Row[], measure: Measure): number {
-    return parts.filter((part) => amountIn(this.usage.currentOf(part), measure) !== undefined).length;
+  /** Undefined where the user may not see the row's pods or their usage. */
+  tally(row: Row): Tally | undefined {
+    if (!this.#maySee(row)) return undefined;
+    if (!this.#members) return this.#addUp([row]);
+    // By the row and not its UID: a workload's row changes when its pods come and go.
+    const tally = this.#memo.tallies.get(row) ?? this.#addUp(this.partsOf(row));
+    this.#memo.tallies.set(row, tally);
+    return tally;
   }
 
-  histories(parts: Row[]): Record<Measure, Point[]> {
-    const terms = parts.map((part) => ({
+  /** The total of a tally, cheaply enough to sort every pod by. */
+  total(row: Row, measure: Measure): number | undefined {
+    return this.#members ? this.tally(row)?.[measure].total : amountIn(this.usage.currentOf(row), measure);
+  }
+
+  histories(row: Row): Record<Measure, Point[]> {
+    const terms = this.partsOf(row).map((part) => ({
       createdMs: part.createdMs,
       samples: this.usage.historyOf(part),
       isCurrent: this.usage.currentOf(part) !== undefined,
     }));
     return { cpu: sumHistories(terms, "cpu"), memory: sumHistories(terms, "memory") };
+  }
+
+  trends(row: Row): Trends {
+    const known = this.#maySee(row) && this.#memo.trends.get(row.uid);
+    if (known) return known;
+    const { cpu, memory } = this.histories(row);
+    const trends = { cpu: trendOf(cpu), memory: trendOf(memory) };
+    if (this.#maySee(row)) this.#memo.trends.set(row.uid, trends);
+    return trends;
+  }
+
+  #maySee({ namespace }: Row): boolean {
+    const includes = ({ scope }: ScopedRows) => scope.namespaces === "all" || scope.namespaces.has(namespace);
+    return this.usage.mayReadIn(namespace) && (this.#members?.sources.every(includes) ?? true);
+  }
+
+  #addUp(parts: Row[]): Tally {
+    const running = parts.filter((part) => this.isRunning(part));
+    const samples = running.map((part) => this.usage.currentOf(part));
+    const sum = (measure: Measure) => {
+      const amounts = samples.flatMap((sample) => amountIn(sample, measure) ?? []);
+      return { total: amounts.length > 0 ? amounts.reduce((a, b) => a + b) : undefined, sampled: amounts.length };
+    };
+    const isCovered = samples.some(Boolean) || running.some((part) => this.usage.covers(part));
+    return { running: running.length, isCovered, cpu: sum("cpu"), memory: sum("memory") };
   }
 }
 
@@ -61,32 +118,14 @@ export function readMeter(
   const { resource } = rows.kind;
   const read = async () => {
     const track = await followUsage(inquiry, resource === "nodes" ? "nodes" : "pods", rows.scope, patienceMs);
-    if (isWorkload(resource)) {
-      const { coverage } = track;
-      // With no source there is nothing to add up, so a list of workloads need not start a cache of pods.
-      if (coverage.state !== "sampling") return new Meter(noUsage(coverage));
-      const { pods, partsOf } = await readWorkloadPods(inquiry, resource, namespaces);
-      return new Meter(pods ? await admit(inquiry, track, pods) : noUsage({ state: "starting" }), partsOf);
-    }
-    const usage = await admit(inquiry, track, rows);
-    return new Meter(usage, (row) => [row], resource === "nodes");
+    if (!isWorkload(resource)) return new Meter(resource, await admit(inquiry, track, rows));
+    // With no source there is nothing to add up, so a list of workloads need not start a cache of pods.
+    if (track.coverage.state !== "sampling") return new Meter(resource, noUsage(track.coverage));
+    const members = await readMembers(inquiry, resource, namespaces);
+    // A sum over the pods that have loaded so far would pass for the whole.
+    const isLoading = members.sources.some(({ status }) => status.freshness === "loading");
+    if (isLoading) return new Meter(resource, noUsage({ state: "starting" }));
+    return new Meter(resource, await admit(inquiry, track, members.pods), members);
   };
-  return withinPatience(inquiry, patienceMs, read(), (usage) => new Meter(usage));
-}
-
-async function readWorkloadPods(
-  inquiry: Inquiry,
-  resource: WorkloadResource,
-  namespaces: readonly string[] | undefined,
-): Promise<{ pods?: ScopedRows; partsOf?: Meter["partsOf"] }> {
-  const members = await readMembers(inquiry, resource, namespaces);
-  // A sum over some of a workload's pods would pass for the whole.
-  if (members.sources.some(({ status }) => status.freshness === "loading")) return {};
-  const isVisible = (namespace: string) =>
-    members.sources.every(({ scope }) => scope.namespaces === "all" || scope.namespaces.has(namespace));
-  return {
-    pods: members.pods,
-    partsOf: ({ uid, namespace }) =>
-      isVisible(namespace) ? members.podsOf(uid).filter((pod) => pod.namespace === namespace) : undefined,
-  };
+  return withinPatience(inquiry, patienceMs, read(), (usage) => new Meter(resource, usage));
 }

@@ -19,29 +19,27 @@ export async function reportUsage(inquiry: Inquiry, query: UsageQuery): Promise<
   if (!row) throw notFound(`${query.resource} ${JSON.stringify(name)} not found`);
 
   const meter = await readMeter(inquiry, rows, namespaces, MOMENT_MS);
-  const parts = meter.partsOf(row) ?? [];
-  const running = meter.running(parts);
-  const histories = meter.histories(parts);
+  const [tally, histories, parts] = [meter.tally(row), meter.histories(row), meter.partsOf(row)];
+  const running = parts.filter((part) => meter.isRunning(part));
   const measured = (measure: Measure): Measured => ({
-    current: meter.total(running, measure),
+    current: tally?.[measure].total,
     history: histories[measure],
     ...(query.resource === "nodes"
       ? { allocatable: factsOf(nodeProfile, row).allocatable[measure] }
       : boundsOf(running.length > 0 ? running : parts.filter((pod) => !hasFinished(pod)), measure)),
   });
   const { status } = meter.usage;
-  const isLeftOut =
-    status.state === "sampling" &&
-    running.length > 0 &&
-    !running.some((part) => meter.usage.covers(part) || meter.usage.currentOf(part));
+  const isLeftOut = status.state === "sampling" && (!tally || (tally.running > 0 && !tally.isCovered));
   return {
     ...status,
-    // With no gap to blame, the pod or its node is newer than the last round, or the node is down.
-    ...(isLeftOut && { state: "unavailable", message: status.message || "The source has not been heard on it." }),
+    ...(isLeftOut && {
+      state: "unavailable",
+      message: status.message || "Its node has not been read. It may not be ready.",
+    }),
     cpu: measured("cpu"),
     memory: measured("memory"),
-    running: running.length,
-    sampled: Math.min(meter.countSampled(running, "cpu"), meter.countSampled(running, "memory")),
+    running: tally?.running ?? running.length,
+    sampled: tally?.cpu.sampled ?? 0,
   };
 }
 

@@ -17,14 +17,13 @@ export const MOMENT_MS = 500;
 /** The usage of pods, or of nodes, as one user may see it. Nothing else reads a series. */
 export interface Usage {
   status: UsageStatus;
+  mayReadIn(namespace: string): boolean;
   /** Whether a sample of it can be expected at all. */
   covers(row: Row): boolean;
   /** Cheap enough to sort by. */
   currentOf(row: Row): Sample | undefined;
-  /** Oldest first, and kept after a pod has finished. Asking for it also prefers the row. */
+  /** Oldest first, and kept after a pod has finished. Where not everything can be sampled, what is asked for is. */
   historyOf(row: Row): Sample[];
-  /** Someone is looking at it, so where not everything can be sampled, it will be. */
-  prefer(row: Row): void;
   /** The same object until the next round of samples. */
   round: object;
 }
@@ -32,10 +31,10 @@ export interface Usage {
 export function noUsage(reason: Exclude<Coverage, Sampling>): Usage {
   return {
     status: { message: "", ...reason },
+    mayReadIn: () => false,
     covers: () => false,
     currentOf: () => undefined,
     historyOf: () => [],
-    prefer() {},
     round: {},
   };
 }
@@ -102,11 +101,11 @@ export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): P
   const prefer = (row: Row) => sampler.prefer(track, row);
   if (coverage.state !== "sampling") {
     // The rights on this row's namespace may be what gives a source.
-    return { ...noUsage(coverage), prefer, historyOf: (row) => (prefer(row), []) };
+    return { ...noUsage(coverage), historyOf: (row) => (prefer(row), []) };
   }
   const readable = await readableNamespaces(inquiry, coverage);
-  const mayRead = ({ namespace, name, uid }: Row) =>
-    (readable === "all" || readable.has(namespace)) && rows.get(namespace, name)?.uid === uid;
+  const mayReadIn = (namespace: string) => readable === "all" || readable.has(namespace);
+  const mayRead = ({ namespace, name, uid }: Row) => mayReadIn(namespace) && rows.get(namespace, name)?.uid === uid;
   const gaps = [...coverage.gaps];
   if (series.isFull) gaps.push(`Usage is kept for at most ${MAX_SERIES} ${subject}.`);
   if (readable !== "all" && !includesAll(readable, rows.scope)) {
@@ -115,6 +114,7 @@ export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): P
   const nowMs = Date.now();
   return {
     status: { state: "sampling", source: coverage.source, message: gaps.join(" ") },
+    mayReadIn,
     covers: (row) => mayRead(row) && coverage.covers(row),
     currentOf: (row) =>
       mayRead(row) && !(subject === "pods" && hasFinished(row)) ? series.current(row.uid, nowMs) : undefined,
@@ -122,7 +122,6 @@ export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): P
       prefer(row);
       return mayRead(row) ? series.history(row.uid, nowMs) : [];
     },
-    prefer,
     round: coverage,
   };
 }
