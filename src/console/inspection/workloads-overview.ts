@@ -2,7 +2,7 @@ import type { Row } from "../../cache/row.ts";
 import type { ScopedRows } from "../../cache/scoped-rows.ts";
 import { MAX_LISTED_WORKLOADS, type ListedWorkload, type WorkloadsOverview } from "../../contract/inspection.ts";
 import type { WorkloadsQuery } from "../../contract/topics/inspection.ts";
-import { HEALTHS } from "../../model/health/verdict.ts";
+import { HEALTHS, type Health } from "../../model/health/verdict.ts";
 import { GO_BETWEEN, WORKLOAD_RESOURCES, type WorkloadResource } from "../../model/workloads/facts.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { countsOf, namespacesCovered } from "../overview.ts";
@@ -14,6 +14,9 @@ import { podStates, podWarnings } from "./workload-summary.ts";
 
 /** The kind of workload that usually controls this one, if any. */
 const controllerOf = (resource: WorkloadResource) => WORKLOAD_RESOURCES.find((each) => GO_BETWEEN[each] === resource);
+
+const byHealth = (a: { health: Health }, b: { health: Health }) =>
+  HEALTHS.indexOf(a.health) - HEALTHS.indexOf(b.health);
 
 export async function getWorkloadsOverview(inquiry: Inquiry, query: WorkloadsQuery): Promise<WorkloadsOverview> {
   const { namespaces, search, health } = query;
@@ -31,7 +34,7 @@ export async function getWorkloadsOverview(inquiry: Inquiry, query: WorkloadsQue
   });
   const listed = found
     .flatMap(({ resource, rows }) => rows.map((row) => ({ resource, row })))
-    .sort((a, b) => HEALTHS.indexOf(a.row.health) - HEALTHS.indexOf(b.row.health))
+    .sort((a, b) => byHealth(a.row, b.row))
     .slice(0, MAX_LISTED_WORKLOADS);
 
   // Pods and events are joined to the listed workloads alone.
@@ -52,7 +55,8 @@ export async function getWorkloadsOverview(inquiry: Inquiry, query: WorkloadsQue
   });
 
   return {
-    workloads,
+    // A CronJob whose pods cannot start is healthy by its own status.
+    workloads: workloads.sort((a, b) => byHealth(a, b) || Number(!a.warning) - Number(!b.warning)),
     matches: found.map(({ resource, total }) => ({ resource, total })),
     counts: readable.filter((cached) => cached !== cacheOf("events")).map((cached) => countsOf(cached, cached.all())),
     visibleNamespaces: namespacesCovered(readable),

@@ -27,7 +27,13 @@ function WorkloadEvents({ resource, ...props }: ObjectProps & { resource: Worklo
   ];
   const refused = answers.some((answer) => answer?.allowed === false);
   const controlledBy = refused ? undefined : { resource, uid: props.object.metadata.uid ?? "" };
-  return <Events {...props} controlledBy={controlledBy} aside={refused ? "Without its pods'" : "With its pods'"} />;
+  return (
+    <Events
+      {...props}
+      controlledBy={controlledBy}
+      aside={refused ? "Its own only: you may not list its pods" : "Its own and its pods'"}
+    />
+  );
 }
 
 function Events({

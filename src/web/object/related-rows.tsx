@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { RowGroup } from "../../contract/inspection.ts";
-import { MAX_WINDOW_ROWS, type ListPage, type ListQuery } from "../../contract/list.ts";
+import type { ListPage, ListQuery } from "../../contract/list.ts";
 import type { Problem } from "../../model/errors.ts";
 import { useLiveList } from "../api/use-live.ts";
 import { useCluster } from "../cluster/cluster-context.ts";
@@ -13,6 +13,8 @@ import { Table } from "../ui/table.tsx";
 
 const ROWS_AT_FIRST = 10;
 const MORE_ROWS = 50;
+/** The largest window that the server gives. */
+const MAX_ROWS = 500;
 
 interface RowTableProps extends Pick<ListPage, "columns" | "rows"> {
   resource: string;
@@ -48,14 +50,12 @@ export function RelatedList({ query, none }: RelatedListProps) {
   return (
     <>
       {page && <RowTable resource={query.resource} columns={page.columns} rows={page.rows} />}
-      {left > 0 && limit < MAX_WINDOW_ROWS && (
-        <button className="show-more" onClick={() => setLimit(Math.min(MAX_WINDOW_ROWS, limit + MORE_ROWS))}>
+      {left > 0 && limit < MAX_ROWS && (
+        <button className="show-more" onClick={() => setLimit(Math.min(MAX_ROWS, limit + MORE_ROWS))}>
           Show {left > MORE_ROWS ? `${MORE_ROWS} of ${left.toLocaleString("en")}` : left} more
         </button>
       )}
-      {left > 0 && limit === MAX_WINDOW_ROWS && (
-        <SectionNote>{left.toLocaleString("en")} more are not shown.</SectionNote>
-      )}
+      {left > 0 && limit === MAX_ROWS && <SectionNote>{left.toLocaleString("en")} more are not shown.</SectionNote>}
       <ReadingNote data={page} problem={problem} none={page?.total === 0 && none} />
     </>
   );

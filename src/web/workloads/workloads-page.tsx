@@ -144,7 +144,9 @@ function Workload({ workload }: { workload: ListedWorkload }) {
       >
         <span className="finding-name">{name}</span> {!inOneNamespace && <span className="muted">{namespace}</span>}
       </ObjectLink>
-      <span className="truncate">{kinds.byResource(resource)?.kind}</span>
+      <span className="truncate" title={resource}>
+        {kinds.byResource(resource)?.kind}
+      </span>
       <HealthLabel health={health} text={reason} title={[reason, message].filter(Boolean).join(": ")} />
       {pods ? (
         <span className="workload-pods" title={podStatesText(pods)}>

@@ -1,10 +1,9 @@
-import { Link } from "@tanstack/react-router";
 import type { Endpoint } from "../../../contract/inspection.ts";
 import type { Health } from "../../../model/health/verdict.ts";
 import { serviceFacts } from "../../../model/kinds/service.ts";
 import type { Service } from "../../../model/object.ts";
 import { useLive } from "../../api/use-live.ts";
-import { ListLink, ReferenceLink, toPage } from "../../navigation/links.tsx";
+import { ListLink, ReferenceLink } from "../../navigation/links.tsx";
 import { RelatedList } from "../../object/related-rows.tsx";
 import { ExternalLink } from "../../ui/external-link.tsx";
 import { lines, useFolding } from "../../ui/folding.tsx";
@@ -31,14 +30,9 @@ export default function ServicePanel({ address: { namespace = "", name }, object
         <Section
           title="Pods"
           aside={
-            <span className="section-links">
-              <Link {...toPage("/logs", { namespace, labels })} className="link">
-                Merged logs
-              </Link>
-              <ListLink resource="pods" search={{ namespace, labels }} className="link">
-                Open as a list
-              </ListLink>
-            </span>
+            <ListLink resource="pods" search={{ namespace, labels }} className="link">
+              Open as a list
+            </ListLink>
           }
         >
           <RelatedList

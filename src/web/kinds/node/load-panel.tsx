@@ -26,7 +26,7 @@ export default function LoadPanel({ address: { name }, object }: ObjectProps) {
       <Section title="Scheduling">
         <Facts
           facts={[
-            ["New pods", node.spec?.unschedulable ? "Refused: the node is cordoned" : "Accepted"],
+            ["Schedulable", node.spec?.unschedulable ? "No: it is cordoned" : "Yes"],
             ["Taints", lines(node.spec?.taints?.map(taintText)) ?? "None"],
           ]}
         />
@@ -100,15 +100,18 @@ function Pods({ data: load, problem }: Live<NodeLoad>) {
       aside={partialMark(load) ?? "Those that have not finished"}
     >
       {shown.length > 0 && (
-        <Table headings={["Name", "Health", "CPU request", "CPU limit", "Memory request", "Memory limit", "Age"]}>
+        <Table headings={["Name", "CPU request", "CPU limit", "Memory request", "Memory limit", "Age"]}>
           {shown.map(({ uid, name, namespace, health, reason, message, requests, limits, createdMs }) => (
             <TableRow
               key={uid}
               cells={[
-                <ObjectLink key="name" resource="pods" namespace={namespace} name={name} title={`${namespace}/${name}`}>
-                  {name} <span className="muted qualifier">{namespace}</span>
-                </ObjectLink>,
-                <HealthLabel key="health" health={health} text={reason} title={message} />,
+                <div key="name" className="two-lines">
+                  <ObjectLink resource="pods" namespace={namespace} name={name} title={name} className="truncate" />
+                  <span>
+                    <span className="muted">{namespace}</span>
+                    {health !== "ok" && <HealthLabel health={health} text={reason} title={message} />}
+                  </span>
+                </div>,
                 ...["cpu", "memory"].flatMap((resource) => [
                   cell(resource, requests[resource]),
                   cell(resource, limits[resource]),

@@ -59,7 +59,10 @@ function Heartbeat({ name }: { name: string }) {
   const { holderIdentity, renewTime } = (data.object as Lease).spec ?? {};
   return (
     <>
-      Held by <ObjectLink {...address}>{holderIdentity ?? "nobody"}</ObjectLink>
+      Held by{" "}
+      <ObjectLink {...address} className="link-in-text">
+        {holderIdentity ?? "nobody"}
+      </ObjectLink>
       {renewTime && ", renewed "}
       <Ago time={renewTime} />
     </>

@@ -46,7 +46,7 @@ const PROJECTED = /^sources\.(\w+\.name|serviceAccountToken\.(audience|expiratio
 function Volumes({ volumes, namespace }: { volumes: NonNullable<PodSpec["volumes"]>; namespace: string | undefined }) {
   return (
     <Section title="Volumes" count={volumes.length}>
-      <ul className="rows records volumes">
+      <ul className="rows records">
         {volumes.map((volume) => {
           const { type, fields } = volumeSource(volume, namespace);
           const telling = fields.filter(({ path, text }) =>

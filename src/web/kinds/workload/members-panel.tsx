@@ -49,7 +49,7 @@ export default function MembersPanel({ kind, address: { namespace = "" }, object
         {summary && <Warnings summary={summary} />}
         <RelatedList query={{ resource: "pods", ...members }} none="No pods." />
       </Section>
-      {!(isBatch && !summary?.services.value?.total) && (
+      {(!isBatch || Boolean(summary?.services.value?.total)) && (
         <RowGroupSection
           title="Services"
           resource="services"
@@ -74,7 +74,7 @@ function Warnings({ summary: { pods, warnings } }: { summary: WorkloadSummary })
     return troubled && <SectionNote>Their warnings are not shown. {warnings.problem.message}</SectionNote>;
   if (warnings.value.length === 0) return null;
   return (
-    <ul className="rows records pod-warnings" aria-label="Warnings">
+    <ul className="rows records" aria-label="Warnings">
       {warnings.value.map((warning) => (
         <Warning key={warning.uid} warning={warning} />
       ))}
