@@ -32,7 +32,7 @@ export const SubjectSchema = z.object({
 });
 
 const TrendSchema = z.object({
-  trend: z.array(z.int()).describe("Recent values, oldest first, in percent of the highest"),
+  trend: z.array(z.int()).describe("Recent values, oldest first, in percent of the sparkline's height"),
   sampled: z.int().describe("How many pods are in the cell's sum"),
 });
 

@@ -86,7 +86,7 @@ export class Meter {
     const known = this.#maySee(row) && this.#memo.trends.get(row.uid);
     if (known) return known;
     const { cpu, memory } = this.histories(row);
-    const trends = { cpu: trendOf(cpu), memory: trendOf(memory) };
+    const trends = { cpu: trendOf(cpu, "cpu"), memory: trendOf(memory, "memory") };
     if (this.#maySee(row)) this.#memo.trends.set(row.uid, trends);
     return trends;
   }

@@ -3,7 +3,9 @@ import { amountIn, HISTORY_MS, SAMPLE_LIFE_MS, type Measure, type Sample } from 
 const STEP_MS = 15_000;
 /** Pods are measured at different moments. A first sample stands for this long before it, or a sum would ramp up. */
 const LEAD_MS = 30_000;
-const MAX_TREND_POINTS = 24;
+const MAX_TREND_POINTS = 16;
+/** Otherwise the jitter of an idle pod would be drawn as tall as a real surge. */
+const LEAST_TREND_HEIGHT: Record<Measure, number> = { cpu: 10, memory: 2 ** 20 };
 
 export interface Point {
   atMs: number;
@@ -56,12 +58,12 @@ function pointsOf(samples: readonly Sample[], measure: Measure): Point[] {
 }
 
 /** A sparkline's heights, in percent of the highest. Where points are merged, the peak is kept. */
-export function trendOf(points: readonly Point[]): number[] {
+export function trendOf(points: readonly Point[], measure: Measure): number[] {
   const count = Math.min(points.length, MAX_TREND_POINTS);
   const edge = (bucket: number) => Math.floor((bucket * points.length) / count);
   const peaks = Array.from({ length: count }, (_, bucket) =>
     Math.max(...points.slice(edge(bucket), edge(bucket + 1)).map(({ value }) => value)),
   );
-  const highest = Math.max(...peaks);
-  return peaks.map((peak) => (highest > 0 ? Math.round((peak / highest) * 100) : 0));
+  const highest = Math.max(LEAST_TREND_HEIGHT[measure], ...peaks);
+  return peaks.map((peak) => Math.round((peak / highest) * 100));
 }

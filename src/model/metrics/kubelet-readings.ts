@@ -27,8 +27,10 @@ export function readKubeletText(text: string): Reading[] {
     if (metric === "memory_working_set_bytes") reading.memoryBytes = Number(value);
     else [reading.cpuSeconds, reading.atMs] = [Number(value), Number(timestamp)];
   }
-  return [...readings.values()].filter(({ atMs, cpuSeconds, memoryBytes }) =>
-    [atMs, cpuSeconds, memoryBytes].every((value) => Number.isFinite(value) && value >= 0),
+  // A pod is first measured before anything runs in it, and then has no memory at all.
+  return [...readings.values()].filter(
+    ({ atMs, cpuSeconds, memoryBytes }) =>
+      memoryBytes > 0 && [atMs, cpuSeconds, memoryBytes].every((value) => Number.isFinite(value) && value >= 0),
   );
 }
 

@@ -46,7 +46,7 @@ export function healthText(row: ListRow): string {
 const PADDING = 24;
 const ICON = 20;
 /** With the gap before it. A value gets the room of a usual one from the start, so that samples move no column. */
-const USAGE = { sparkline: 46, value: 48 };
+const USAGE = { sparkline: 36, value: 44 };
 const MAX_WIDTH = { name: 460, namespace: 220, health: 230, subject: 340, cell: 360 };
 const MAX_MESSAGE_WIDTH = 440;
 
@@ -70,7 +70,9 @@ const widest = (cell: Cell = "") => cellText(cell, typeof cell === "string" ? 0 
 function contentWidth(column: TableColumn, row: ListRow): number {
   if (column.shows === "health") return ICON + textWidth(healthText(row) || HEALTH_WORDS[row.health]);
   if (column.measure) {
-    return USAGE.sparkline + Math.max(USAGE.value, row.usage ? textWidth(widest(row.cells[column.index])) : 0);
+    const { usage, cells } = row;
+    const mark = usage && usage[column.measure].sampled < usage.running ? "≥" : "";
+    return USAGE.sparkline + Math.max(USAGE.value, usage ? textWidth(mark + widest(cells[column.index])) : 0);
   }
   if (row.subject && column.name === "Type") return ICON + textWidth("Warning");
   if (column.shows === "namespace") return textWidth(row.namespace);

@@ -2,7 +2,7 @@ import "./usage-cell.css";
 import type { ListRow } from "../../contract/list.ts";
 import { NO_USAGE, type Measure } from "../../model/metrics/sample.ts";
 
-const [WIDTH, HEIGHT] = [40, 14];
+const [WIDTH, HEIGHT] = [32, 14];
 
 interface UsageCellProps {
   measure: Measure;

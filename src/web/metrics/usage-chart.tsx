@@ -119,7 +119,7 @@ function optionsOf(
       },
       {
         ...axis,
-        size: 50,
+        size: 56,
         space: 24,
         incrs: TICK_STEPS[measure],
         values: (_plot, ticks) => ticks.map((tick) => (tick === 0 ? "0" : amountText(measure, tick))),

@@ -26,7 +26,7 @@ test("memory's text is a quantity within 5% of the amount", () => {
   fc.assert(fc.property(fc.integer({ min: 1, max: 2 ** 50 }), holds), SEEDED);
 });
 
-test("a kubelet's text gives its node and its pods, and nothing for half a reading", () => {
+test("a kubelet's text gives its node and its pods, and nothing for half a reading or an empty pod", () => {
   const text = [
     "# TYPE pod_cpu_usage_seconds_total counter",
     'container_cpu_usage_seconds_total{container="c",namespace="a",pod="web"} 9 1000',
@@ -36,6 +36,8 @@ test("a kubelet's text gives its node and its pods, and nothing for half a readi
     'pod_cpu_usage_seconds_total{namespace="a",pod="half"} 1 3000',
     'pod_cpu_usage_seconds_total{namespace="a",pod="odd"} NaN 3000',
     'pod_memory_working_set_bytes{namespace="a",pod="odd"} 1 3000',
+    'pod_cpu_usage_seconds_total{namespace="a",pod="empty"} 0 3000',
+    'pod_memory_working_set_bytes{namespace="a",pod="empty"} 0 3000',
     'pod_memory_working_set_bytes{pod="web",namespace="a"} 4096 3000',
   ].join("\n");
   expect(readKubeletText(text)).toEqual([
@@ -102,8 +104,11 @@ test("a sum has a gap, and no zero, where nothing was sampled", () => {
   expect(sum.slice(-2).map(({ atMs }) => atMs)).toEqual([180_000, 600_000]);
 });
 
-test("a trend is short, and keeps a spike", () => {
-  const trend = trendOf(Array.from({ length: 90 }, (_, atMs) => ({ atMs, value: atMs === 46 ? 200 : 20 })));
-  expect(trend).toEqual([...Array(12).fill(10), 100, ...Array(11).fill(10)]);
-  expect(trendOf([{ atMs: 0, value: 0 }])).toEqual([0]);
+test("a trend is short, keeps a spike, and stays low for an idle pod", () => {
+  const trend = trendOf(
+    Array.from({ length: 90 }, (_, atMs) => ({ atMs, value: atMs === 46 ? 200 : 20 })),
+    "cpu",
+  );
+  expect(trend).toEqual([...Array(8).fill(10), 100, ...Array(7).fill(10)]);
+  expect(trendOf([{ atMs: 0, value: 0.5 }], "cpu")).toEqual([5]);
 });
