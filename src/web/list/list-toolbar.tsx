@@ -1,17 +1,10 @@
-import { NativeSelect } from "@mantine/core";
 import { IconSearch, IconTag } from "@tabler/icons-react";
-import { HEALTHS } from "../../model/health/verdict.ts";
 import { useSearch, useSetSearch, useSwitch } from "../navigation/use-search.ts";
 import { FilterInput, Toggle } from "../ui/controls.tsx";
-import { HEALTH_WORDS } from "../ui/health-words.ts";
-
-const HEALTH_CHOICES = [
-  { value: "", label: "Any health" },
-  ...HEALTHS.map((health) => ({ value: health, label: HEALTH_WORDS[health] })),
-];
+import { HealthFilter } from "../ui/health-filter.tsx";
 
 export function ListToolbar({ hasWideColumns, badSelector }: { hasWideColumns: boolean; badSelector: boolean }) {
-  const { search = "", labels = "", health = "" } = useSearch();
+  const { search = "", labels = "" } = useSearch();
   const setSearch = useSetSearch();
   const [wide, setWide] = useSwitch("wide");
   return (
@@ -36,12 +29,7 @@ export function ListToolbar({ hasWideColumns, badSelector }: { hasWideColumns: b
         value={labels}
         onChange={(text) => setSearch({ labels: text })}
       />
-      <NativeSelect
-        aria-label="Health"
-        data={HEALTH_CHOICES}
-        value={health}
-        onChange={(event) => setSearch({ health: event.currentTarget.value })}
-      />
+      <HealthFilter />
       <span className="toolbar-gap" />
       {hasWideColumns && (
         <Toggle on={wide} onChange={setWide}>
