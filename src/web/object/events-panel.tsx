@@ -31,7 +31,7 @@ function WorkloadEvents({ resource, ...props }: ObjectProps & { resource: Worklo
     <Events
       {...props}
       controlledBy={controlledBy}
-      aside={refused ? "Its own only: you may not list its pods" : "Its own and its pods'"}
+      aside={refused ? "Its own only: its pods could not be listed" : "Its own and its pods'"}
     />
   );
 }

@@ -30,7 +30,10 @@ function Owned({ kind, address, object, covers }: ObjectProps & { covers: string
         <OwnedGroup key={group.resource} group={group} showNamespace={!kind.namespaced} />
       ))}
       <p className="footnote">
-        {owned && owned.searched.length > 0 && `Owned objects were looked for among ${labels(owned.searched)}. `}
+        {owned &&
+          owned.searched.length > 0 &&
+          !profileOf(kind.resource).owns &&
+          `It may own kinds other than ${labels(owned.searched)}. `}
         {owned && !owned.synced && "More may be on their way. "}
         {skipped.length > 0 && `${labels(skipped)} could not be read, so any that this owns are not shown. `}
         {problem && `Owned objects could not be read: ${problem.message}`}

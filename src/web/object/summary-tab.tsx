@@ -39,13 +39,17 @@ export function SummaryTab({ detail, panels, ...props }: SummaryTabProps) {
           <Annotations annotations={object.metadata.annotations} />
         </div>
         <div className="summary-main">
-          {[...panels, ...(stored ? [OwnedPanel] : []), ConditionsPanel, EventsPanel, ...viewOf(kind).appendix].map(
-            (Panel, index) => (
-              <ErrorBoundary key={index} resetKey={object.metadata.resourceVersion ?? ""}>
-                <Panel {...props} />
-              </ErrorBoundary>
-            ),
-          )}
+          {[
+            ...panels,
+            ...(stored ? [OwnedPanel] : []),
+            ConditionsPanel,
+            ...(kind.kind === "Event" ? [] : [EventsPanel]),
+            ...viewOf(kind).appendix,
+          ].map((Panel, index) => (
+            <ErrorBoundary key={index} resetKey={object.metadata.resourceVersion ?? ""}>
+              <Panel {...props} />
+            </ErrorBoundary>
+          ))}
         </div>
       </div>
     </PageBody>
@@ -56,7 +60,15 @@ function Details({ kind, object, detail: { columns, cells } }: ObjectProps & { d
   const { namespace, creationTimestamp, deletionTimestamp, finalizers, ownerReferences, uid } = object.metadata;
   const printed = columns.flatMap(({ name, format }, index): Fact[] => {
     const cell = cells[index];
-    if (format === "name" || name === "Age" || !cell || cell === "<none>") return [];
+    if (
+      format === "name" ||
+      name === "Age" ||
+      name === "Created At" ||
+      !cell ||
+      cell === "<none>" ||
+      cell === "<unset>"
+    )
+      return [];
     return [[name, <LinkedCell key={name} kind={kind} column={name} cell={cell} namespace={namespace} />]];
   });
   return (
@@ -67,7 +79,7 @@ function Details({ kind, object, detail: { columns, cells } }: ObjectProps & { d
           ["Owned by", ownerReferences?.length ? <Owners metadata={object.metadata} /> : undefined],
           ...printed,
           ["Created", creationTimestamp && <Ago time={creationTimestamp} />],
-          ["Being deleted", deletionTimestamp && new Date(deletionTimestamp).toLocaleString()],
+          ["Deletion due", deletionTimestamp],
           ["Finalizers", finalizers?.join(", ")],
           ["API version", object.apiVersion],
           ["UID", uid && <code className="uid">{uid}</code>],

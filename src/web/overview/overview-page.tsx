@@ -8,10 +8,12 @@ import { ListLink, ObjectLink, ReferenceLink } from "../navigation/links.tsx";
 import { useNamespaces } from "../navigation/use-search.ts";
 import { Elapsed } from "../ui/elapsed.tsx";
 import { HealthLabel } from "../ui/health.tsx";
+import { LongName } from "../ui/long-name.tsx";
 import { nameList } from "../ui/name-list.ts";
 import { FreshnessLabel, Page, PageBody, Section, SectionNote } from "../ui/page.tsx";
 import { Loading, Notice, ProblemState, StaleNotice } from "../ui/states.tsx";
 import { Counts, Skipped } from "./counts.tsx";
+import { NamespacePrompt } from "./namespace-prompt.tsx";
 
 /** More would push the counts off the first screen. */
 const UNHEALTHY_AT_FIRST = 8;
@@ -25,11 +27,24 @@ export function OverviewPage() {
     <Page
       title="Overview"
       details={cluster.info && <span className="muted">Kubernetes {cluster.info.kubernetesVersion}</span>}
-      actions={overview && freshness && <FreshnessLabel freshness={freshness} />}
+      actions={overview && !isRefusedEverywhere(overview) && freshness && <FreshnessLabel freshness={freshness} />}
     >
-      {overview ? (
+      {overview && isRefusedEverywhere(overview) ? (
+        <NamespacePrompt />
+      ) : overview ? (
         <>
-          <StaleNotice problem={problem} />
+          <StaleNotice problem={problem ?? overview.problem} />
+          {overview.unread.length > 0 && (
+            <Notice tone="warning">
+              <strong>This is partial.</strong> You may not list{" "}
+              {nameList(
+                [...new Set(overview.unread.flatMap(({ resources }) => resources))].map((resource) =>
+                  cluster.kinds.label(resource),
+                ),
+              )}{" "}
+              in {nameList(overview.unread.map(({ namespace }) => namespace))}.
+            </Notice>
+          )}
           {overview.visibleNamespaces && overview.visibleNamespaces.length > 0 && !namespaces && (
             <Notice>You may not list across the cluster. This covers {nameList(overview.visibleNamespaces)}.</Notice>
           )}
@@ -47,6 +62,10 @@ export function OverviewPage() {
       )}
     </Page>
   );
+}
+
+function isRefusedEverywhere({ counts, skipped }: Overview): boolean {
+  return counts.length === 0 && skipped.every(({ problem }) => problem.code === 403);
 }
 
 function Unhealthy({ overview }: { overview: Overview }) {
@@ -71,7 +90,7 @@ function Unhealthy({ overview }: { overview: Overview }) {
               <span className="finding-message" title={message}>
                 {message}
               </span>
-              <span className="finding-time">
+              <span className="finding-time" title="Age">
                 <Elapsed sinceMs={createdMs} />
               </span>
             </li>
@@ -93,14 +112,16 @@ function Unhealthy({ overview }: { overview: Overview }) {
   );
 }
 
-function NothingUnhealthy({ overview: { freshness, counts, skipped } }: { overview: Overview }) {
+function NothingUnhealthy({ overview: { freshness, counts, skipped, unread } }: { overview: Overview }) {
   if (freshness === "loading") return "Still reading the cluster…";
   if (counts.length === 0) return "Nothing could be looked at. The reasons are below.";
   if (freshness === "stale") return "Nothing was unhealthy when the cluster last answered.";
   return (
     <HealthLabel
       health="ok"
-      text={skipped.length > 0 ? "All that could be seen is healthy" : "All workloads and nodes are healthy"}
+      text={
+        skipped.length + unread.length > 0 ? "All that could be seen is healthy" : "All workloads and nodes are healthy"
+      }
     />
   );
 }
@@ -108,8 +129,10 @@ function NothingUnhealthy({ overview: { freshness, counts, skipped } }: { overvi
 function Subject({ kind, namespace, name }: { kind: string; namespace: string; name: string }) {
   return (
     <>
-      <span className="finding-name">{name}</span>{" "}
-      <span className="muted">
+      <span className="finding-name">
+        <LongName name={name} />
+      </span>{" "}
+      <span className="finding-place">
         {kind}
         {namespace && ` in ${namespace}`}
       </span>
@@ -123,7 +146,9 @@ function Warnings({ overview: { warnings, skipped, freshness } }: { overview: Ov
     ? "Events could not be read."
     : freshness === "loading"
       ? "Still reading the cluster…"
-      : "No recent warnings.";
+      : freshness === "stale"
+        ? "There were none when the cluster last answered."
+        : "No recent warnings.";
   return (
     <Section
       title="Recent warnings"

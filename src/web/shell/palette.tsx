@@ -87,7 +87,14 @@ function Commands({ onDone }: { onDone: () => void }) {
     const known = (choice: Choice) => choice.hint !== "Namespace" || namespaces.names.includes(choice.label);
     const exact = namesKind ? [] : rest.filter((choice) => choice.label.toLowerCase() === text && known(choice));
     const first: Choice[] = text ? exact : pages;
-    return [...first, ...lists, ...rest.filter((choice) => !first.includes(choice))].map((choice) => ({
+    const found = [...first, ...lists, ...rest.filter((choice) => !first.includes(choice))];
+    const searchPods = {
+      id: "search",
+      label: `Search Pods for “${text}”`,
+      icon: IconSearch,
+      choose: () => void navigate(toList("pods", { search: text })),
+    };
+    return (found.length > 0 ? found : [searchPods]).map((choice) => ({
       ...choice,
       choose() {
         onDone();

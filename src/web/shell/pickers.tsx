@@ -4,6 +4,7 @@ import { useState, type ReactNode } from "react";
 import { useCluster } from "../cluster/cluster-context.ts";
 import { useNamespaces } from "../navigation/use-search.ts";
 import { Chooser, type Choice } from "../ui/chooser.tsx";
+import { useTypedNamespaces } from "./typed-namespaces.ts";
 import { findNamespaces, useScope } from "./use-scope.ts";
 
 interface PickerProps {
@@ -54,7 +55,8 @@ export function NamespacePicker() {
   const { names, complete } = useCluster().namespaces;
   const chosen = useNamespaces() ?? [];
   const { setNamespaces } = useScope();
-  const known = [...new Set([...names, ...chosen])].sort();
+  const { typed, remember } = useTypedNamespaces();
+  const known = [...new Set([...names, ...chosen, ...(complete ? [] : typed)])].sort();
 
   function find(text: string, close: () => void): Choice[] {
     const all: Choice = {
@@ -71,7 +73,10 @@ export function NamespacePicker() {
       label: name,
       hint: known.includes(name) ? "" : "Use this name",
       chosen: chosen.includes(name),
-      choose: () => setNamespaces(chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name]),
+      choose() {
+        if (!complete) remember(name);
+        setNamespaces(chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name]);
+      },
     }));
     return text ? each : [all, ...each];
   }

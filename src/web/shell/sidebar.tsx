@@ -61,6 +61,9 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }) {
   useEffect(() => {
     if (current) list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }, [current]);
+  useEffect(() => {
+    if (filter) list.current?.scrollTo({ top: 0 });
+  }, [filter]);
 
   const show = (group: KindGroup) => (
     <Group

@@ -2,7 +2,7 @@ import { useMatch, useNavigate, useParams } from "@tanstack/react-router";
 import { toList } from "../navigation/links.tsx";
 import { useSetSearch } from "../navigation/use-search.ts";
 
-const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
+export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 
 /** Known namespaces that contain the text, an exact match first; then the text itself, if others may exist. */
 export function findNamespaces(known: string[], complete: boolean, text: string): string[] {

@@ -36,7 +36,8 @@ export function WorkloadsPage() {
     (_last, data) => data,
     [namespaces],
   );
-  const refusals = live.data?.skipped.filter(({ resource }) => isWorkload(resource)) ?? [];
+  const refusals =
+    live.data?.skipped.filter(({ resource, problem }) => isWorkload(resource) && problem.code === 403) ?? [];
   const refusal = refusals.length === WORKLOAD_RESOURCES.length ? refusals[0]?.problem : undefined;
   const overview = refusal ? undefined : live.data;
   const problem = live.problem ?? refusal ?? overview?.problem;

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { metricLines } from "../../../src/web/kinds/autoscaler/metrics.ts";
 import { volumeSource } from "../../../src/web/kinds/fields.ts";
 import { ingressAddress, webAddress, webScheme } from "../../../src/web/kinds/network/addresses.ts";
-import { percentOf, resourcesIn } from "../../../src/web/kinds/node/allocation.ts";
+import { percentOf, resourcesIn, spellAmount } from "../../../src/web/kinds/node/allocation.ts";
 import { commandLine } from "../../../src/web/kinds/pod/containers.ts";
 import { affinityLines, handlerText, tolerationText } from "../../../src/web/kinds/spec-text.ts";
 
@@ -74,9 +74,9 @@ test("an autoscaler's metric has its present value only if the status speaks of 
   ];
   expect(metricLines({ spec: { metrics }, status: { currentMetrics } } as never).map(Object.values)).toEqual([
     ["cpu", "Pods", "0% (1m)", "70% of requests"],
-    ["memory", "Pods", undefined, "1Gi a pod"],
+    ["memory", "Pods", undefined, "1Gi per pod"],
     ["hits", "Ingress/shop", "900", "2k"],
-    ["cpu", "Pods", undefined, "1 a pod"],
+    ["cpu", "Pods", undefined, "1 per pod"],
   ]);
 });
 
@@ -105,4 +105,15 @@ test("a node with nothing to allocate has no share, and resources that it lacks 
     "pods",
     "example.com/gpu",
   ]);
+});
+
+test.each([
+  ["cpu", 2000, "2"],
+  ["cpu", 1060, "1060m"],
+  ["memory", 1500 * 1024 ** 2, "1500Mi"],
+  ["hugepages-2Mi", 2 * 1024 ** 3, "2Gi"],
+  ["memory", 1e9, "954Mi"],
+  ["pods", 110, "110"],
+])("a node's %s of %d reads %s", (resource, amount, text) => {
+  expect(spellAmount(resource, amount).text).toBe(text);
 });

@@ -39,6 +39,6 @@ export function metricLines({ spec, status }: HorizontalPodAutoscaler): MetricLi
     }
     return target?.averageValue === undefined
       ? { name, source, current: current?.value, target: target?.value ?? "" }
-      : { name, source, current: current?.averageValue, target: `${target.averageValue} a pod` };
+      : { name, source, current: current?.averageValue, target: `${target.averageValue} per pod` };
   });
 }

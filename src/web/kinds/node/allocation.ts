@@ -17,10 +17,15 @@ export function percentOf(amount = 0, allocatable = 0): number {
   return allocatable > 0 ? Math.trunc((Math.ceil(amount) / Math.ceil(allocatable)) * 100) : 0;
 }
 
-/** `text` is short, and may be rounded; `exact` is not. */
+const MEBIBYTE = 1024 ** 2;
+
+/** `text` is kubectl's for whole millicores and mebibytes. Other sizes are rounded there, and `exact` has them. */
 export function spellAmount(resource: string, amount = 0): { text: string; exact?: string } {
   if (amount === 0) return { text: "0" };
-  if (resource === "cpu") return { text: amountText("cpu", amount) };
+  if (resource === "cpu") return { text: amount % 1000 === 0 ? String(amount / 1000) : amountText("cpu", amount) };
   const count = Math.ceil(amount).toLocaleString("en");
-  return isBytes(resource) ? { text: amountText("memory", amount), exact: `${count} bytes` } : { text: count };
+  if (!isBytes(resource)) return { text: count };
+  const mebibytes = amount / MEBIBYTE;
+  const whole = mebibytes % 1024 === 0 ? `${mebibytes / 1024}Gi` : `${mebibytes}Mi`;
+  return { text: Number.isInteger(mebibytes) ? whole : amountText("memory", amount), exact: `${count} bytes` };
 }

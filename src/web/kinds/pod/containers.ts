@@ -32,6 +32,14 @@ export function defaultContainer(pod: Pod): string | undefined {
   return containersOf(pod).some(({ spec }) => spec.name === annotated) ? annotated : pod.spec?.containers[0]?.name;
 }
 
+/** The init container that the pod is waiting for, whose log is then the one that matters. */
+export function blockingInitContainer(pod: Pod): string | undefined {
+  const blocking = containersOf(pod).find(
+    ({ role, status }) => role === "init" && status?.state?.terminated?.exitCode !== 0,
+  );
+  return blocking && containerVerdict(blocking).health === "failing" ? blocking.spec.name : undefined;
+}
+
 const ORDINARY_WAITS = ["ContainerCreating", "PodInitializing", "Waiting"];
 
 export function containerVerdict({ role, status }: PodContainer): Verdict {

@@ -1,5 +1,6 @@
 // What `kubectl describe` says of each kind of workload, less the columns that the page's Details already show.
 import type { CronJob, DaemonSet, Job, KubeObject, StatefulSet } from "../../../model/object.ts";
+import { selectorText } from "../../../model/selector.ts";
 import type { WorkloadResource } from "../../../model/workloads/facts.ts";
 import { Ago } from "../../ui/elapsed.tsx";
 import { lines } from "../../ui/folding.tsx";
@@ -91,6 +92,7 @@ function statefulSetFacts({ metadata: { namespace }, spec, status }: StatefulSet
       "Replicas",
       `${spec?.replicas ?? 1} desired, ${replicas} total, ${updatedReplicas} updated, ${availableReplicas} available`,
     ],
+    ["Selector", selectorText(spec?.selector)],
     ["Update strategy", strategyText(spec?.updateStrategy)],
     ["Revision", revision(currentRevision)],
     ["Updating to", updateRevision !== currentRevision && revision(updateRevision)],

@@ -7,6 +7,6 @@ export const view: KindView = {
   order: 20,
   panels: [lazy(() => import("./members-panel.tsx"))],
   appendix: [lazy(() => import("./template-panel.tsx"))],
-  // A Deployment's ReplicaSets are shown with its rollout.
-  covers: ["pods", "jobs.batch", "replicasets.apps"],
+  // ReplicaSets and ControllerRevisions are shown with the rollout and the revisions.
+  covers: ["pods", "jobs.batch", "replicasets.apps", "controllerrevisions.apps"],
 };

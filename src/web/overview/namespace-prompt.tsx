@@ -1,0 +1,60 @@
+import { Button, Group, TextInput } from "@mantine/core";
+import { IconFolderQuestion } from "@tabler/icons-react";
+import { useState } from "react";
+import { useNamespaces } from "../navigation/use-search.ts";
+import { useTypedNamespaces } from "../shell/typed-namespaces.ts";
+import { NAMESPACE_NAME, useScope } from "../shell/use-scope.ts";
+import { nameList } from "../ui/name-list.ts";
+import { State } from "../ui/states.tsx";
+
+/** For a user who may list nothing where the console has looked so far. */
+export function NamespacePrompt() {
+  const chosen = useNamespaces();
+  const { setNamespaces } = useScope();
+  const { typed, remember } = useTypedNamespaces();
+  const [text, setText] = useState("");
+  const name = text.trim();
+  function open(namespace: string) {
+    remember(namespace);
+    setNamespaces([namespace]);
+  }
+  return (
+    <State icon={IconFolderQuestion} title="Which namespace is yours?">
+      <p>
+        You may not list workloads {chosen ? `in ${nameList(chosen)}` : "across this cluster"}, and Kubernetes does not
+        say where you may.
+      </p>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (NAMESPACE_NAME.test(name)) open(name);
+        }}
+      >
+        <Group gap={8} justify="center">
+          <TextInput
+            aria-label="Your namespace"
+            placeholder="Namespace"
+            maxLength={63}
+            value={text}
+            onChange={(event) => setText(event.currentTarget.value)}
+          />
+          <Button type="submit" disabled={!NAMESPACE_NAME.test(name)}>
+            Open
+          </Button>
+        </Group>
+      </form>
+      <Group gap={8} justify="center">
+        {typed
+          .filter((earlier) => !chosen?.includes(earlier))
+          .map((earlier) => (
+            <Button key={earlier} size="compact-xs" onClick={() => open(earlier)}>
+              {earlier}
+            </Button>
+          ))}
+      </Group>
+      <p>
+        To skip this, start Quarterdeck with <code>--namespace</code>, or give the context a namespace.
+      </p>
+    </State>
+  );
+}
