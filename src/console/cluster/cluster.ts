@@ -8,6 +8,11 @@ import { Leases, type Lease } from "../../model/leases.ts";
 import type { Listeners } from "../../model/listeners.ts";
 import type { ConsoleSettings } from "../settings.ts";
 
+interface Attached {
+  /** The client stays open until this has finished, for a feature that has something to end in the cluster. */
+  stop(): void | Promise<void>;
+}
+
 /** All that runs for one kubeconfig context. It starts nothing until something is asked of it. */
 export class Cluster {
   readonly context: ResolvedContext;
@@ -19,7 +24,7 @@ export class Cluster {
   /** By path and selectors. */
   readonly objectWatches = new Leases<{ changes: Listeners; stop(): void }>();
   readonly #discoveryWatch = new Leases<{ stop(): void }>();
-  readonly #attached = new Map<unknown, { stop(): void }>();
+  readonly #attached = new Map<unknown, Attached>();
   readonly #lingerMs: number;
 
   constructor(context: ResolvedContext, { namespaces, timing }: ConsoleSettings) {
@@ -40,7 +45,7 @@ export class Cluster {
   }
 
   /** A feature's state for this cluster: made on first use, and stopped when the cluster is disconnected. */
-  attached<State extends { stop(): void }>(Feature: new (cluster: Cluster) => State): State {
+  attached<State extends Attached>(Feature: new (cluster: Cluster) => State): State {
     const state = (this.#attached.get(Feature) as State | undefined) ?? new Feature(this);
     this.#attached.set(Feature, state);
     return state;
@@ -54,10 +59,11 @@ export class Cluster {
   }
 
   async close(): Promise<void> {
-    for (const state of this.#attached.values()) state.stop();
+    const stopping = [...this.#attached.values()].map(async (state) => state.stop());
     this.objectWatches.stopAll();
     this.#discoveryWatch.stopAll();
     this.caches.stop();
+    await Promise.all(stopping);
     await this.client.close();
   }
 }
