@@ -123,7 +123,7 @@ export class LogTail {
     const { signal } = this.#reader;
     this.#follow(client, signal).catch((error: unknown) => {
       if (signal.aborted) return;
-      if (this.#uid && hasCode(error, 404) && error.message.startsWith("pods ")) {
+      if ((this.#uid || !this.#first) && hasCode(error, 404) && error.message.startsWith("pods ")) {
         return this.#report({ state: "ended", note: POD_DELETED });
       }
       this.#failure = { error };

@@ -7,6 +7,7 @@ import { UsageCell } from "../metrics/usage-cell.tsx";
 import { ObjectLink, ReferenceLink } from "../navigation/links.tsx";
 import { Elapsed } from "../ui/elapsed.tsx";
 import { HealthLabel } from "../ui/health.tsx";
+import { LongName } from "../ui/long-name.tsx";
 import { healthText, type TableColumn } from "./columns.ts";
 
 const PLACEHOLDER = /^<(none|unset|unknown|pending)>$/;
@@ -60,7 +61,11 @@ export function RowCells({ kind, columns, row, tabIndex }: RowCellsProps) {
     }
     if (column.shows === "namespace") return <ObjectLink resource="namespaces" name={namespace} tabIndex={tabIndex} />;
     if (column.shows === "name") {
-      return <ObjectLink resource={kind.resource} namespace={namespace} name={name} tabIndex={tabIndex} />;
+      return (
+        <ObjectLink resource={kind.resource} namespace={namespace} name={name} tabIndex={tabIndex} aria-label={name}>
+          <LongName name={name} />
+        </ObjectLink>
+      );
     }
     if (column.measure && typeof cell === "string") {
       return <UsageCell measure={column.measure} text={cell} usage={row.usage} description={column.description} />;

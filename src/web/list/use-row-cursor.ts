@@ -10,6 +10,7 @@ interface RowCursorOptions {
   page: ListPage;
   scroller: RefObject<HTMLElement | null>;
   rowsInView: number;
+  startIndex: number | undefined;
   /** A new query puts the cursor away. */
   query: string;
   /** By their keys. */
@@ -19,8 +20,10 @@ interface RowCursorOptions {
 }
 
 /** The index of the row that the keyboard is on. It stays with its object when rows come and go above it. */
-export function useRowCursor({ page, scroller, rowsInView, query, rowActions, onSweep }: RowCursorOptions) {
-  const [cursor, setCursor] = useState<{ query: string; index: number; row: ListRow | undefined }>();
+export function useRowCursor({ page, scroller, rowsInView, startIndex, query, rowActions, onSweep }: RowCursorOptions) {
+  const [cursor, setCursor] = useState<{ query: string; index: number; row: ListRow | undefined } | undefined>(
+    startIndex === undefined ? undefined : { query, index: startIndex, row: undefined },
+  );
   const rowAt = (index: number) => page.rows[index - page.offset];
   const found = page.rows.findIndex((row) => row.name === cursor?.row?.name && row.namespace === cursor.row.namespace);
   const index =

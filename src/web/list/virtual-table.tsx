@@ -1,4 +1,5 @@
 import "./table.css";
+import { useViewportSize } from "@mantine/hooks";
 import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
 import { memo, useEffect, useEffectEvent, useMemo, useRef, useState, type MouseEvent, type ReactNode } from "react";
@@ -10,11 +11,14 @@ import { toObject } from "../navigation/links.tsx";
 import { RowCells } from "./cells.tsx";
 import { fitWidths, type TableColumn, type Widths } from "./columns.ts";
 import { ROW_HEIGHT, type RowRange } from "./row-window.ts";
+import { useRememberedPlace } from "./use-remembered-place.ts";
 import { useRowCursor } from "./use-row-cursor.ts";
 import type { Selection } from "./use-selection.ts";
 
 const OVERSCAN = 10;
 const SELECT_WIDTH = 38;
+const MIN_NAME_WIDTH = 200;
+const NAME_SHARE_OF_WINDOW = 0.25;
 const Cells = memo(RowCells);
 
 export interface Sorting {
@@ -53,8 +57,13 @@ export function VirtualTable({
 }: VirtualTableProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const navigate = useNavigate();
-  const open = ({ namespace, name }: ListRow, tab?: string) =>
-    void navigate(toObject({ resource: kind.resource, namespace, name }, { tab }));
+  const { place, remember } = useRememberedPlace();
+  const leaveFrom = (row: ListRow) =>
+    remember({ scrollTop: scroller.current?.scrollTop ?? 0, cursor: page.offset + page.rows.indexOf(row) });
+  function open(row: ListRow, tab?: string) {
+    leaveFrom(row);
+    void navigate(toObject({ resource: kind.resource, namespace: row.namespace, name: row.name }, { tab }));
+  }
   const tabKeys = viewOf(kind).tabs.flatMap(({ key, id }) =>
     key ? [[key, (row: ListRow) => open(row, id)] as const] : [],
   );
@@ -62,6 +71,7 @@ export function VirtualTable({
     page,
     scroller,
     rowsInView: inView.count - 2,
+    startIndex: place?.cursor,
     query,
     rowActions: {
       ...Object.fromEntries(tabKeys),
@@ -74,6 +84,10 @@ export function VirtualTable({
   const [knownWidths, setKnownWidths] = useState<Widths>({});
   const widths = useMemo(() => fitWidths(knownWidths, columns, page.rows), [knownWidths, columns, page.rows]);
   if (widths !== knownWidths) setKnownWidths(widths);
+  // One long name must not push every row's health off the screen.
+  const maxNameWidth = Math.max(MIN_NAME_WIDTH, Math.round(useViewportSize().width * NAME_SHARE_OF_WINDOW));
+  const widthOf = ({ key, shows }: TableColumn) =>
+    Math.min(widths[key] ?? 0, shows === "name" ? maxNameWidth : Infinity);
 
   function reportView() {
     if (!scroller.current) return;
@@ -87,9 +101,11 @@ export function VirtualTable({
     if (scroller.current) observer.observe(scroller.current);
     return () => observer.disconnect();
   }, []);
+  const [firstQuery] = useState(query);
+  const top = query === firstQuery ? (place?.scrollTop ?? 0) : 0;
   useEffect(() => {
-    if (query) scroller.current?.scrollTo({ top: 0 });
-  }, [query]);
+    if (query) scroller.current?.scrollTo({ top });
+  }, [query, top]);
 
   function onRowClick(event: MouseEvent, row: ListRow, index: number) {
     const target = event.target as Element;
@@ -118,14 +134,14 @@ export function VirtualTable({
         aria-rowcount={page.total + 1}
         aria-activedescendant={cursorDrawn ? `row-${cursor}` : undefined}
         style={{
-          minWidth: columns.reduce((sum, column) => sum + (widths[column.key] ?? 0), selection ? SELECT_WIDTH : 0),
+          minWidth: columns.reduce((sum, column) => sum + widthOf(column), selection ? SELECT_WIDTH : 0),
         }}
       >
         <thead>
           <tr aria-rowindex={1}>
             {selection && <SelectAll selection={selection} total={page.total} />}
             {columns.map((column) => (
-              <Heading key={column.key} column={column} width={widths[column.key]} sorting={sorting} onSort={onSort} />
+              <Heading key={column.key} column={column} width={widthOf(column)} sorting={sorting} onSort={onSort} />
             ))}
           </tr>
         </thead>
@@ -139,6 +155,7 @@ export function VirtualTable({
                 id={`row-${index}`}
                 aria-rowindex={index + 2}
                 aria-selected={index === cursor}
+                onClickCapture={row && (() => leaveFrom(row))}
                 onClick={row && ((event) => onRowClick(event, row, index))}
                 data-checked={(row && selection?.has(row)) || undefined}
               >
@@ -177,7 +194,9 @@ function SelectAll({ selection, total }: { selection: Selection; total: number }
   return (
     <td className="select-cell" style={{ width: SELECT_WIDTH }}>
       <input
-        ref={(box) => void (box && (box.indeterminate = count > 0 && count < total))}
+        ref={(box) => {
+          if (box) box.indeterminate = count > 0 && count < total;
+        }}
         type="checkbox"
         data-selects-rows
         aria-label="Select all"

@@ -132,7 +132,9 @@ export function LogViewer({ log, source, tailLines, sourceControls, actions, not
             empty={
               held.length > 0
                 ? "No line matches."
-                : `Nothing has been written ${since ? `in the last ${since}` : "to this log"}.`
+                : buffer.state === "waiting"
+                  ? buffer.note
+                  : `Nothing has been written ${since ? `in the last ${since}` : "to this log"}.`
             }
             following={!pause}
             onScrollAway={() => hold()}

@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { ObjectAddress } from "../../contract/common.ts";
 import type { ObjectDetail } from "../../contract/object.ts";
 import type { Problem } from "../../model/errors.ts";
+import { unknown } from "../../model/health/verdict.ts";
 import type { Kind } from "../../model/kind.ts";
 import { useLive } from "../api/use-live.ts";
 import { useCluster } from "../cluster/cluster-context.ts";
@@ -44,10 +45,14 @@ interface Target {
 
 function LiveObject({ kind, address }: Target) {
   const { data: detail, problem } = useLive("object", address);
-  const [existed, setExisted] = useState(false);
-  if (detail && !existed) setExisted(true);
-  if (detail) {
-    return <Detail key={detail.object.metadata.uid} kind={kind} address={address} detail={detail} problem={problem} />;
+  const [last, setLast] = useState<ObjectDetail>();
+  if (detail && detail !== last) setLast(detail);
+  const existed = last !== undefined;
+  // The lines on the screen are the only copy left of a deleted pod's log.
+  const keepsLog = useSearch().tab === "logs" && problem?.code === 404;
+  const shown = detail ?? (keepsLog ? last : undefined);
+  if (shown) {
+    return <Detail key={shown.object.metadata.uid} kind={kind} address={address} detail={shown} problem={problem} />;
   }
   return (
     <Page title={address.name} trail={<Trail kind={kind} address={address} />}>
@@ -93,7 +98,8 @@ function Detail({ kind, address, detail, problem }: Target & { detail: ObjectDet
   const { tabs } = view;
   const { tab: asked } = useSearch();
   const tab = tabs.find(({ id }) => id === asked);
-  const { health, reason } = detail.verdict;
+  const deleted = problem?.code === 404;
+  const { health, reason } = deleted ? unknown("Deleted") : detail.verdict;
   const version = detail.object.metadata.resourceVersion ?? "";
 
   return (
@@ -107,25 +113,27 @@ function Detail({ kind, address, detail, problem }: Target & { detail: ObjectDet
         </>
       }
       actions={
-        <>
-          {(problem ?? cluster.problem) && <FreshnessLabel freshness="stale" />}
-          {view.masked && (
-            <ActionButton
-              icon={reveal.asked ? IconEyeOff : IconEye}
-              access={{ allowed: true, reason: "" }}
-              onClick={reveal.toggle}
-            >
-              {reveal.asked ? "Hide values" : "Reveal values"}
-            </ActionButton>
-          )}
-          {view.actions.map((Action, index) => (
-            <ErrorBoundary key={index} resetKey={version}>
-              <Action {...props} />
-            </ErrorBoundary>
-          ))}
-          {view.menuActions.length > 0 && <ActionMenu items={view.menuActions} target={props} />}
-          {kind.verbs.includes("delete") && <DeleteAction {...props} />}
-        </>
+        !deleted && (
+          <>
+            {(problem ?? cluster.problem) && <FreshnessLabel freshness="stale" />}
+            {view.masked && (
+              <ActionButton
+                icon={reveal.asked ? IconEyeOff : IconEye}
+                access={{ allowed: true, reason: "" }}
+                onClick={reveal.toggle}
+              >
+                {reveal.asked ? "Hide values" : "Reveal values"}
+              </ActionButton>
+            )}
+            {view.actions.map((Action, index) => (
+              <ErrorBoundary key={index} resetKey={version}>
+                <Action {...props} />
+              </ErrorBoundary>
+            ))}
+            {view.menuActions.length > 0 && <ActionMenu items={view.menuActions} target={props} />}
+            {kind.verbs.includes("delete") && <DeleteAction {...props} />}
+          </>
+        )
       }
     >
       <nav className="tabs" aria-label="Views of this object">
@@ -135,7 +143,13 @@ function Detail({ kind, address, detail, problem }: Target & { detail: ObjectDet
           </ObjectLink>
         ))}
       </nav>
-      <StaleNotice problem={problem} />
+      {deleted ? (
+        <Notice tone="warning">
+          <strong>This {kind.kind} was deleted.</strong> These lines stay until you leave the page.
+        </Notice>
+      ) : (
+        <StaleNotice problem={problem} />
+      )}
       {reveal.error && (
         <Notice tone="error">
           <strong>The values could not be read.</strong> {reveal.error.message}

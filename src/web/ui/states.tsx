@@ -71,7 +71,7 @@ export function ProblemState({ problem, what }: { problem: Problem; what: string
     >
       <pre>{problem.message}</pre>
       {forbidden ? (
-        <p>Choose a namespace in which you have rights, or ask the cluster's administrator for access.</p>
+        <p>Ask the cluster's administrator for access, or choose at the top a namespace in which you have it.</p>
       ) : (
         <RetryButton />
       )}

@@ -64,12 +64,17 @@ function ContainerCard({
 
 type Terminated = NonNullable<NonNullable<ContainerStatus["state"]>["terminated"]>;
 
-function Termination({ reason = "Terminated", exitCode, finishedAt }: Terminated) {
+function Termination({ reason = "Terminated", exitCode, finishedAt, message }: Terminated) {
   return (
     <>
       {reason}, exit code {exitCode}
       {finishedAt && ", "}
       <Ago time={finishedAt} />
+      {message && (
+        <div>
+          <LongText text={message.trim()} />
+        </div>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { Button, NativeSelect } from "@mantine/core";
-import { IconDownload } from "@tabler/icons-react";
+import { IconDownload, IconFlask } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import type { Pod } from "../../../model/object.ts";
 import { objectPath, request } from "../../api/http.ts";
 import { LogViewer } from "../../logs/log-viewer.tsx";
@@ -8,9 +9,9 @@ import { useLog, useLogStart } from "../../logs/use-log.ts";
 import { useClusterName, useSearch, useSetSearch, useSwitch } from "../../navigation/use-search.ts";
 import { Toggle } from "../../ui/controls.tsx";
 import { saveFile } from "../../ui/save-file.ts";
-import { Notice } from "../../ui/states.tsx";
+import { Notice, State } from "../../ui/states.tsx";
 import type { ObjectProps } from "../kind-view.ts";
-import { containersOf, defaultContainer } from "./containers.ts";
+import { blockingInitContainer, containersOf, defaultContainer } from "./containers.ts";
 
 export default function LogsTab({ address, object }: ObjectProps) {
   const pod = object as Pod;
@@ -19,7 +20,9 @@ export default function LogsTab({ address, object }: ObjectProps) {
   const setSearch = useSetSearch();
   const containers = containersOf(pod);
   const asked = useSearch().container;
-  const container = containers.some(({ spec }) => spec.name === asked) ? asked : defaultContainer(pod);
+  // Chosen once, so that the log being read is not swapped when an init container finishes.
+  const [atFirst] = useState(() => blockingInitContainer(pod) ?? defaultContainer(pod));
+  const container = containers.some(({ spec }) => spec.name === asked) ? asked : atFirst;
   const [previous, setPrevious] = useSwitch("previous");
   const [timestamps] = useSwitch("timestamps");
 
@@ -34,6 +37,14 @@ export default function LogsTab({ address, object }: ObjectProps) {
     },
   });
 
+  if (log.problem?.reason === "SimulatedNode") {
+    return (
+      <State icon={IconFlask} title="A simulated pod has no log">
+        <p>The sandbox only plays this pod. As root on Linux it runs pods for real, with logs and terminals.</p>
+      </State>
+    );
+  }
+  const hasRestarted = containers.some(({ spec, status }) => spec.name === container && status?.lastState?.terminated);
   return (
     <>
       {download.error && (
@@ -56,9 +67,11 @@ export default function LogsTab({ address, object }: ObjectProps) {
               }))}
               onChange={(event) => setSearch({ container: event.currentTarget.value })}
             />
-            <Toggle on={previous} onChange={setPrevious}>
-              Previous
-            </Toggle>
+            {(hasRestarted || previous) && (
+              <Toggle on={previous} onChange={setPrevious}>
+                Previous
+              </Toggle>
+            )}
           </>
         }
         actions={
