@@ -43,7 +43,7 @@ describe.skipIf(!chromiumPath)("appearance", () => {
     await check("[role=listbox]");
     await page.keyboard.press("Escape");
     await click("button", "Delete");
-    await check(".command");
+    await check(".dialog-command");
   });
 
   test("the chosen theme overrides the system's, and is remembered", async () => {
