@@ -26,11 +26,11 @@ describe.skipIf(!chromiumPath)("what kubectl describe shows", () => {
       section,
       link,
       follow: (title: string, name: string | RegExp) => link(title, name).click(),
-      async shows(facts: Record<string, string[]>) {
+      async shows(this: void, facts: Record<string, string[]>) {
         for (const [title, texts] of Object.entries(facts))
           for (const text of texts) await expectText(section(title), text);
       },
-      async isAccessible() {
+      async isAccessible(this: void) {
         expect(await accessibilityViolations(page)).toEqual([]);
       },
     };

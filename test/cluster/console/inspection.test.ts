@@ -226,11 +226,8 @@ test("G02, G13: a user with one namespace gets it from every topic, and nothing 
 });
 
 test("G02: each part takes its own right, and pods that may not be read are never counted as none", async () => {
-  const api = await userWith("deployments", "services");
-  const [overview, summary] = await Promise.all([
-    answer(api, "workloads", {}),
-    answer(api, "workloadSummary", await shopIn(mine)),
-  ]);
+  const [api, shop] = await Promise.all([userWith("deployments", "services"), shopIn(mine)]);
+  const [overview, summary] = await Promise.all([answer(api, "workloads", {}), answer(api, "workloadSummary", shop)]);
   await expect.poll(() => overview.data.workloads.map(({ name, pods }) => [name, pods])).toEqual([["shop", undefined]]);
   expect(overview.data.skipped.map(({ resource }) => resource)).toContain("pods");
   expect(summary.data).toMatchObject({ pods: { problem: { code: 403 } }, services: { value: { total: 1 } } });
