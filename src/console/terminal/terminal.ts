@@ -1,49 +1,43 @@
+import { setTimeout as pause } from "node:timers/promises";
 import type { ContainerAddress } from "../../contract/terminal.ts";
 import {
   INPUT_WINDOW_BYTES,
-  OUTPUT_WINDOW_BYTES,
   type TerminalEnd,
   type TerminalServerMessage,
   type TerminalSize,
 } from "../../contract/terminal-socket.ts";
-import type { Execution } from "../../kube/exec.ts";
 import { badRequest, StatusError, toProblem } from "../../model/errors.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { findContainer, keepStart, runBriefly, type Container } from "./container.ts";
-import { announcedProcessId, findShell, type Shell } from "./shells.ts";
+import { findContainer } from "./container.ts";
+import { PacedOutput } from "./paced-output.ts";
+import { CTRL_C, RemoteShell } from "./remote-shell.ts";
+import { findShell } from "./shells.ts";
 import { recheck } from "./stream-rights.ts";
 
-export const MAX_TERMINALS = 64;
-const CTRL_C_THEN_CTRL_D = Buffer.of(3, 4);
+const MAX_TERMINALS = 64;
+/** How long the ending of its shells may hold up a cluster's disconnection. */
+const STOP_WAIT_MS = 3000;
 
 /** The user's end of a terminal. */
 export interface Screen {
-  show(bytes: Buffer): void;
+  show(this: void, bytes: Buffer): void;
   tell(message: TerminalServerMessage): void;
   close(): void;
-}
-
-interface Remote {
-  container: Container;
-  shell: Shell;
-  execution: Execution;
-  firstOutput: string;
 }
 
 /** One shell in a container, from the search for it to its end. */
 export class Terminal {
   readonly #screen: Screen;
+  readonly #output: PacedOutput;
   readonly #ended = new AbortController();
-  /** While the shell runs, as far as we know. */
-  #remote: Remote | undefined;
+  #remote: RemoteShell | undefined;
   #size: TerminalSize | undefined;
-  #isResizing = false;
-  #unshownBytes = 0;
   #unwrittenBytes = 0;
-  #resumeOutput: (() => void) | undefined;
+  #hangingUp: Promise<void> | undefined;
 
   constructor(screen: Screen) {
     this.#screen = screen;
+    this.#output = new PacedOutput(screen.show);
   }
 
   /** Never rejects: the screen is told how it ended. */
@@ -52,22 +46,24 @@ export class Terminal {
     try {
       const inquiry = await opening;
       leave = inquiry.cluster.attached(Terminals).admit(this);
-      await this.#relayOutput(await this.#start(inquiry, address));
+      const remote = await this.#start(inquiry, address);
+      this.#finish({ type: "exit", code: await remote.readOutput((bytes) => this.#output.write(bytes)) });
     } catch (error) {
       this.abort(error);
-    } finally {
-      leave?.();
     }
+    await this.hangUp();
+    leave?.();
   }
 
   write(bytes: Buffer): void {
-    const execution = this.#remote?.execution;
-    if (!execution) return this.abort(badRequest("Input was sent before the shell had started."));
+    if (this.#ended.signal.aborted) return;
+    if (!this.#remote) return this.abort(badRequest("Input was sent before the shell had started."));
     this.#unwrittenBytes += bytes.length;
     if (this.#unwrittenBytes > INPUT_WINDOW_BYTES) {
       return this.abort(badRequest(`More than ${INPUT_WINDOW_BYTES} bytes of input were sent unacknowledged.`));
     }
-    void execution.write(bytes).then(() => {
+    if (bytes.equals(CTRL_C)) this.#output.skipBacklog();
+    void this.#remote.write(bytes).then(() => {
       this.#unwrittenBytes -= bytes.length;
       this.#screen.tell({ type: "ack", bytes: bytes.length });
     });
@@ -75,84 +71,45 @@ export class Terminal {
 
   resize(size: TerminalSize): void {
     this.#size = size;
-    void this.#sendSize();
+    void this.#remote?.resize(size);
   }
 
   acknowledge(bytes: number): void {
-    this.#unshownBytes = Math.max(0, this.#unshownBytes - bytes);
-    if (this.#unshownBytes < OUTPUT_WINDOW_BYTES) this.#resumeOutput?.();
+    this.#output.acknowledge(bytes);
   }
 
-  /** The user has gone. Kubernetes would leave the shell running for as long as the container, so it is sent SIGHUP. */
+  /** Ends the shell, for a user who has gone. */
   async hangUp(): Promise<void> {
-    if (this.#ended.signal.aborted) return;
     this.#ended.abort();
-    const remote = this.#remote;
-    const processId = remote && announcedProcessId(remote.firstOutput);
-    const command = processId && remote.shell.hangUp?.(processId);
-    const outcome = command ? await runBriefly(remote.container, command).catch(() => undefined) : undefined;
-    this.#disconnect({ byKeys: outcome?.code !== 0 });
+    this.#output.close();
+    await (this.#hangingUp ??= this.#remote?.hangUp());
   }
 
-  /** Ends it without another request, for which there may be no right or no connection. */
+  /** Ends the shell, and tells the user why. */
   abort(reason: unknown): void {
     this.#finish({ type: "error", problem: toProblem(reason) });
-    this.#disconnect({ byKeys: true });
+    void this.hangUp();
   }
 
-  async #start(inquiry: Inquiry, address: ContainerAddress): Promise<Remote> {
+  async #start(inquiry: Inquiry, address: ContainerAddress): Promise<RemoteShell> {
     const { signal } = this.#ended;
     const container = await findContainer(inquiry, address);
     const shell = await findShell(container, signal);
-    // Without the signal: once started, a shell is to be ended, and not only cut off.
-    const execution = await container.exec({ command: shell.start, tty: true });
-    this.#remote = { container, shell, execution, firstOutput: "" };
+    const remote = (this.#remote = await RemoteShell.start(container, shell));
     signal.throwIfAborted();
     const everyMs = inquiry.settings.timing.recheckMs;
     recheck(container.requireRights, { everyMs, signal, onFailure: (error) => this.abort(error) });
-    void this.#sendSize();
+    if (this.#size) void remote.resize(this.#size);
     this.#screen.tell({ type: "started", shell: shell.name });
-    return this.#remote;
-  }
-
-  async #relayOutput(remote: Remote): Promise<void> {
-    for await (const event of remote.execution.events) {
-      if (event.type === "exit") {
-        this.#remote = undefined;
-        return this.#finish(event);
-      }
-      if (this.#ended.signal.aborted) continue;
-      remote.firstOutput = keepStart(remote.firstOutput, event.bytes);
-      this.#unshownBytes += event.bytes.length;
-      this.#screen.show(event.bytes);
-      if (this.#unshownBytes >= OUTPUT_WINDOW_BYTES) await new Promise<void>((resume) => (this.#resumeOutput = resume));
-    }
-  }
-
-  /** One at a time and only the latest, so that sizes cannot pile up behind input that is not being read. */
-  async #sendSize(): Promise<void> {
-    if (this.#isResizing) return;
-    this.#isResizing = true;
-    while (this.#size && this.#remote) {
-      const size = this.#size;
-      this.#size = undefined;
-      await this.#remote.execution.resize(size);
-    }
-    this.#isResizing = false;
+    return remote;
   }
 
   #finish(end: TerminalEnd): void {
     if (this.#ended.signal.aborted) return;
     this.#ended.abort();
+    this.#output.close();
     this.#screen.tell(end);
     this.#screen.close();
-  }
-
-  #disconnect({ byKeys }: { byKeys: boolean }): void {
-    if (byKeys) void this.#remote?.execution.write(CTRL_C_THEN_CTRL_D);
-    this.#remote?.execution.close();
-    this.#remote = undefined;
-    this.#resumeOutput?.();
   }
 }
 
@@ -169,8 +126,10 @@ class Terminals {
     return () => this.#open.delete(terminal);
   }
 
-  stop(): void {
-    const message = "The console has disconnected from this cluster: it is stopping, or the kubeconfig has changed.";
+  async stop(): Promise<void> {
+    const message = "Quarterdeck has disconnected from this cluster: it is stopping, or the kubeconfig has changed.";
     for (const terminal of this.#open) terminal.abort(new StatusError(503, "Unreachable", message));
+    const hungUp = Promise.all([...this.#open].map((terminal) => terminal.hangUp()));
+    await Promise.race([hungUp, pause(STOP_WAIT_MS, undefined, { ref: false })]);
   }
 }

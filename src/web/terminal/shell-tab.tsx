@@ -47,9 +47,9 @@ export default function ShellTab(props: ObjectProps) {
   const session = useShell(target);
   const state = useShellState(session);
 
-  const debug = (
+  const debugButton = (label: string) => (
     <ActionButton icon={IconBug} access={access?.allowed ? debugAccess : access} onClick={() => setDialog("debug")}>
-      Debug container
+      {label}
     </ActionButton>
   );
   const notUp = { allowed: false, reason: "The container is not running." };
@@ -73,11 +73,11 @@ export default function ShellTab(props: ObjectProps) {
         <ActionButton icon={IconDownload} access={isUp ? access : notUp} onClick={() => setDialog("download")}>
           Download a file
         </ActionButton>
-        {debug}
+        {debugButton("Debug")}
         {session?.isRunning && <Button onClick={() => session.end()}>End shell</Button>}
       </div>
       {session && state ? (
-        <ShellScreen session={session} state={state} debug={debug} />
+        <ShellScreen session={session} state={state} debug={debugButton("Add a debug container")} />
       ) : access?.allowed === false ? (
         <State failed icon={IconLock} title="You may not open a shell here">
           <pre>{access.reason}</pre>

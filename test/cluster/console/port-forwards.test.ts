@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import net from "node:net";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { MAX_CONNECTIONS } from "../../../src/console/port-forward/forward.ts";
 import { MAX_FORWARDS } from "../../../src/console/port-forward/forwards.ts";
 import { openApi, type Api } from "../../support/api.ts";
 import { sharedCluster } from "../../support/cluster.ts";
@@ -136,6 +137,18 @@ describe.skipIf(!cluster.realNode)("a port forward", () => {
     const answers = await Promise.all(Array.from({ length: MAX_FORWARDS + 1 }, () => ask(api)));
     expect(answers.map(({ status }) => status).filter((status) => status !== 201)).toEqual([429]);
     expect((await ask(await openApi(cluster.kubeconfig, { readOnly: true }))).body.reason).toBe("ReadOnly");
+  });
+
+  test("refuses connections beyond its limit, and takes them again when others have gone", async () => {
+    const api = await openApi(cluster.kubeconfig);
+    const { url, localPort } = await start(api);
+    const sockets = await Promise.all(Array.from({ length: MAX_CONNECTIONS }, () => connect(localPort)));
+    await expect(pageAt(url)).rejects.toThrow("fetch failed");
+    const lastError = { message: expect.stringContaining("refused") };
+    expect(await listed(api)).toMatchObject([{ connections: MAX_CONNECTIONS, lastError }]);
+    for (const socket of sockets) socket.resetAndDestroy();
+    await expect.poll(() => listed(api)).toMatchObject([{ connections: 0 }]);
+    expect(await pageAt(url)).toBe("b");
   });
 
   test("G02: names a missing verb, and ends with its connections when the right is revoked", async () => {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { copyFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { INPUT_WINDOW_BYTES, OUTPUT_WINDOW_BYTES } from "../../../src/contract/terminal-socket.ts";
 import { exec } from "../../../src/kube/exec.ts";
@@ -79,6 +80,8 @@ describe.skipIf(!cluster.realNode)("in a real pod", () => {
       shell.ack = true;
       shell.send({ type: "ack", bytes: shell.output.length });
       await shell.shows("# ");
+      // The mark of a skipped backlog.
+      expect(shell.output.includes("\x18")).toBe(true);
     });
 
     test("takes a large paste whole while it echoes it, and refuses input beyond the window", async () => {
@@ -102,15 +105,17 @@ describe.skipIf(!cluster.realNode)("in a real pod", () => {
       expect((await shell.ended()).problem.message).toContain("unacknowledged");
     });
 
-    test("is ended, with what it runs, when its tab goes", async () => {
-      const shell = await (await adminShell()).prompt();
+    test.each(["its tab goes", "its cluster is disconnected"])("is ended, with what it runs, when %s", async (when) => {
+      const kubeconfig = cluster.kubeconfigFor("admin");
+      const shell = await (await openShell(await openApi(kubeconfig), app)).prompt();
       shell.type(`sh -c 'trap "" INT; echo "$PPID,$$,"; exec sleep 601'\n`);
       await expect.poll(() => shell.output).toMatch(/\d+,\d+,/);
       const ids = /(\d+),(\d+),/.exec(shell.output)!.slice(1);
       // Nothing reaps orphans in this container, so an ended process can remain, with no command line.
       const commandLines = () => inPod(`cat ${ids.map((id) => `/proc/${id}/cmdline`).join(" ")} 2>/dev/null || true`);
       expect(await commandLines()).toBe("sh\0sleep\u0000601\0");
-      shell.socket.terminate();
+      if (when === "its tab goes") shell.socket.terminate();
+      else copyFileSync(cluster.kubeconfigFor("nobody"), kubeconfig);
       await expect.poll(commandLines).toBe("");
     });
 
@@ -200,8 +205,11 @@ describe.skipIf(!cluster.realNode)("in a real pod", () => {
     test("G02: exec is the only right needed, and revoking it ends a shell", async () => {
       const { api, revoke } = await userWho(["get", "create"]);
       const shell = await (await openShell(api, { ...app, container: "main" })).prompt();
+      shell.type("echo $$,; sleep 602\n");
+      await expect.poll(() => shell.output).toMatch(/\d+,/);
       await revoke();
       expect((await shell.ended()).problem.code).toBe(403);
+      await expect.poll(() => inPod(`cat /proc/${/(\d+),/.exec(shell.output)![1]}/cmdline || true`)).toBe("");
     });
 
     test("G04: the socket needs the secret and the console's own origin", async () => {
