@@ -47,7 +47,7 @@ export async function exec(client: KubeClient, request: ExecRequest): Promise<Ex
   };
 }
 
-async function* readEvents(messages: AsyncIterable<Buffer>): AsyncGenerator<ExecEvent> {
+async function* readEvents(messages: AsyncIterable<Buffer>): AsyncGenerator<ExecEvent, void, void> {
   for await (const message of messages) {
     const [channel, bytes] = [message[0], message.subarray(1)];
     if (bytes.length === 0) continue;

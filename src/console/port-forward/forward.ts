@@ -55,7 +55,7 @@ export class Forward {
     const url = `${webSchemeOf(backend.declared ?? { port: backend.port })}://localhost:${local.port}/`;
     this.#local = { ...local, url };
     this.#enter({ name: "active", backend });
-    const check = async () => void (await Promise.all([this.#refresh(), this.#dropRefusedConnections()]));
+    const check = () => Promise.all([this.#refresh(), this.#dropRefusedConnections()]);
     recheck(check, { everyMs, signal, onFailure: (error) => this.#noteError(error) });
     return this.#describe(this.#local);
   }

@@ -21,7 +21,7 @@ export async function streamRights(inquiry: Inquiry, subresource: "exec" | "port
 
 /** Repeats a check until it fails, which includes getting no answer, or until the signal aborts. */
 export function recheck(
-  check: () => Promise<void>,
+  check: () => Promise<unknown>,
   { everyMs, signal, onFailure }: { everyMs: number; signal: AbortSignal; onFailure: (error: unknown) => void },
 ): void {
   if (signal.aborted) return;
