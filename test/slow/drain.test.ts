@@ -154,7 +154,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
     await press("Drain");
     const dialog = page.getByRole("dialog", { name: "Drain this Node?" });
-    await expectText(dialog, "guarded-0 Evicted; may wait for the budget guard");
+    await expectText(dialog, "guarded-0 To be evicted; may wait for the budget guard");
     expect(await dialog.getByRole("button", { name: "Drain" }).isDisabled()).toBe(true);
     await dialog.getByLabel("Evict pods that no controller will replace").check();
     await expectText(dialog, `kubectl drain nodes/${node} --context=sandbox --ignore-daemonsets --force`);

@@ -1,5 +1,5 @@
 import type { Icon } from "@tabler/icons-react";
-import { useRef, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { AccessAnswer } from "../../contract/cluster.ts";
 import { ActionButton } from "../ui/controls.tsx";
 import { DialogFrame } from "./dialog.tsx";
@@ -13,15 +13,15 @@ interface DialogButtonProps {
 }
 
 export function DialogButton({ icon, label, access, children }: DialogButtonProps) {
-  const button = useRef<HTMLButtonElement>(null);
+  const [button, setButton] = useState<HTMLButtonElement | null>(null);
   const [opened, setOpened] = useState(false);
   const close = () => {
     setOpened(false);
-    button.current?.focus();
+    button?.focus();
   };
   return (
     <>
-      <ActionButton ref={button} icon={icon} access={access} onClick={() => setOpened(true)}>
+      <ActionButton ref={setButton} icon={icon} access={access} onClick={() => setOpened(true)}>
         {label}
       </ActionButton>
       {opened && <DialogFrame onClose={close}>{children(close)}</DialogFrame>}

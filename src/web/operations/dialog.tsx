@@ -86,7 +86,10 @@ export function Confirmation(props: ConfirmationProps) {
 export function Command({ text }: { text: string }) {
   return (
     <div className="dialog-command">
-      <code tabIndex={0}>{text}</code>
+      <code tabIndex={0}>
+        {/* Each word in a box, so that no line ends inside a flag. */}
+        {text.split(/(\s+)/).map((word, index) => (word.trim() ? <span key={index}>{word}</span> : word))}
+      </code>
       <CopyButton text={text} label="Copy the command" />
     </div>
   );

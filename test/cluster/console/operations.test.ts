@@ -62,7 +62,9 @@ describe("scale", () => {
       scale: { specReplicasPath: ".spec.size", statusReplicasPath: ".status.size" },
     };
     await installCrds(cluster, definition);
-    onTestFinished(async () => void (await cluster.kubectl(["delete", "crd", `herds.${group}`, "--wait=false"])));
+    onTestFinished(async () => {
+      await cluster.kubectl(["delete", "crd", `herds.${group}`, "--wait=false"]);
+    });
     await cluster.apply(object(`${group}/v1`, "Herd", { namespace, name: "one" }, { spec: { size: 1 } }));
     const { run, attempt, get } = await operator();
     const { uid } = (await get(`herds.${group}/one`)).metadata;

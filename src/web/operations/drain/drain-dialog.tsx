@@ -31,7 +31,7 @@ function fateText(pod: PlannedPod): string {
     ...pod.needs.map((need) => LOSSES[need]),
     ...(budget ? [`may wait for the budget ${budget.name}`] : []),
   ];
-  return ["Evicted", ...notes].join("; ");
+  return ["To be evicted", ...notes].join("; ");
 }
 
 export default function DrainDialog({ onClose, ...target }: DialogProps) {

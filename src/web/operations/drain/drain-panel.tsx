@@ -1,3 +1,4 @@
+import { useDebouncedValue } from "@mantine/hooks";
 import { IconPlayerStop } from "@tabler/icons-react";
 import type { DrainState, Eviction } from "../../../contract/drain.ts";
 import type { Health } from "../../../model/health/verdict.ts";
@@ -12,7 +13,7 @@ import { HealthLabel } from "../../ui/health.tsx";
 import { Section } from "../../ui/page.tsx";
 import { Notice, StaleNotice } from "../../ui/states.tsx";
 import { OutcomeList } from "../outcome-list.tsx";
-import { ShareBar } from "../share-bar.tsx";
+import { PartsBar } from "../parts-bar.tsx";
 import { useOperation } from "../use-operation.ts";
 
 const PHASES: Record<DrainState["phase"], [health: Health, word: string, meaning: string]> = {
@@ -39,6 +40,8 @@ export default function DrainPanel(props: ObjectProps) {
   const drain = data?.drain;
   const running = drain?.phase === "draining";
   const cordoned = (object as Node).spec?.unschedulable;
+  // At the start, news of the drain can come before news of the cordon.
+  const [uncordoned] = useDebouncedValue(running && !cordoned, 2000);
   if (!drain || (!running && !cordoned)) return null;
 
   const [health, word, meaning] = PHASES[drain.phase];
@@ -60,15 +63,15 @@ export default function DrainPanel(props: ObjectProps) {
       <StaleNotice problem={problem} />
       {cancel.error && <Notice tone="error">The drain was not cancelled: {cancel.error.message}</Notice>}
       {drain.message && <Notice tone="error">{drain.message}</Notice>}
-      {!cordoned && groups.some(({ state, pods }) => state !== "waiting" && pods.length > 0) && (
+      {running && uncordoned && (
         <Notice tone="warning">The node is no longer cordoned, so evicted pods may come back to it.</Notice>
       )}
       <div className="progress">
         <p role="status">
           <HealthLabel health={health} text={word} /> {meaning}
         </p>
-        <ShareBar
-          shares={groups
+        <PartsBar
+          parts={groups
             .toReversed()
             .map((group) => ({ label: group.word.toLowerCase(), count: group.pods.length, tone: group.tone }))}
         />

@@ -6,7 +6,7 @@ import type { ObjectProps } from "../../kinds/kind-view.ts";
 import { ObjectLink } from "../../navigation/links.tsx";
 import { HealthLabel } from "../../ui/health.tsx";
 import { Facts, Section, SectionNote } from "../../ui/page.tsx";
-import { ShareBar, type Share } from "../share-bar.tsx";
+import { PartsBar, type Part } from "../parts-bar.tsx";
 import { RevisionsTable } from "./revisions-table.tsx";
 import { useRevisions } from "./use-revisions.ts";
 
@@ -32,7 +32,7 @@ export default function RolloutPanel(props: ObjectProps) {
         <p role="status">
           <HealthLabel health={health} text={reason} /> {message}
         </p>
-        {data && <ShareBar shares={podShares(active, spec?.replicas ?? 1)} />}
+        {data && <PartsBar parts={podParts(active, spec?.replicas ?? 1)} />}
       </div>
       <Facts
         facts={[
@@ -64,7 +64,7 @@ function strategyText(deployment: Deployment): string {
   return `Rolling update: at most ${surge} extra and ${amount(rolling.maxUnavailable, rolling.maxUnavailableRaw)} unavailable`;
 }
 
-function podShares(revisions: Revision[], desired: number): Share[] {
+function podParts(revisions: Revision[], desired: number): Part[] {
   const { current = 0, ready = 0 } = revisions.find((revision) => revision.current)?.pods ?? {};
   const all = revisions.reduce((sum, { pods }) => sum + (pods?.current ?? 0), 0);
   return [

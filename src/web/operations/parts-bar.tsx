@@ -1,17 +1,17 @@
 import "./operations.css";
 
-export interface Share {
+export interface Part {
   label: string;
   count: number;
   tone: "ok" | "progressing" | "failing" | "muted" | "empty";
 }
 
 /** A whole in parts. The legend says all that the bar does. */
-export function ShareBar({ shares }: { shares: Share[] }) {
-  const present = shares.filter(({ count }) => count > 0);
+export function PartsBar({ parts }: { parts: Part[] }) {
+  const present = parts.filter(({ count }) => count > 0);
   if (present.length === 0) return null;
   return (
-    <div className="share-bar">
+    <div className="parts-bar">
       <div aria-hidden>
         {present.map(({ label, count, tone }) => (
           <span key={label} data-tone={tone} style={{ flexGrow: count }} />
