@@ -28,7 +28,9 @@ describe("the Dashboard's vectors for deploying", () => {
   test.each(vectorsOf("deploy-form"))("$id", async ({ input, expected }) => {
     const spec = { ...input, namespace: await cluster.newNamespace("vector") };
     const kubectl = (...args: string[]) => cluster.kubectl([...args, "-n", spec.namespace]);
-    onTestFinished(async () => void (await kubectl("delete", "deployments", "--all", "--wait=false")));
+    onTestFinished(async () => {
+      await kubectl("delete", "deployments", "--all", "--wait=false");
+    });
     // No pod may start: the vectors' image would be looked for in a public registry.
     await cluster.apply(
       object("v1", "ResourceQuota", { name: "none", namespace: spec.namespace }, { spec: { hard: { pods: "0" } } }),

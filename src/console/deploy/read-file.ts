@@ -18,7 +18,7 @@ export function readManifestFile(content: string, maxMs = MAX_READ_MS): Manifest
   const tooLarge = (message: string) => new StatusError(413, "PayloadTooLarge", message);
   if (Buffer.byteLength(content) > MAX_FILE_BYTES) throw tooLarge(FILE_TOO_LARGE);
   const read = (): ManifestFile => {
-    const { documents, warnings } = readYaml(content);
+    const { documents, warnings } = readYaml(separateJsonObjects(content));
     return { entries: entriesOf(documents), warnings: warnings.map(({ line, message }) => `Line ${line}: ${message}`) };
   };
 
@@ -37,4 +37,9 @@ export function readManifestFile(content: string, maxMs = MAX_READ_MS): Manifest
     throw tooLarge(`The file has more than ${MAX_FILE_OBJECTS} objects. Split it up.`);
   }
   return file;
+}
+
+/** kubectl also takes JSON objects one after another, as `jq` prints them. Every line keeps its number. */
+function separateJsonObjects(content: string): string {
+  return content.trimStart().startsWith("{") ? content.replace(/(\}\s*\n)\{/g, "$1--- {") : content;
 }

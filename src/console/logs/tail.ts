@@ -12,7 +12,9 @@ import { findLogSource, openLog, requireLogAccess } from "./source.ts";
 /** A longer line goes on in the next. */
 const MAX_LINE_BYTES = 1024 * 1024;
 /** With this much waiting for the viewer, reading stops, and the rest waits on the node. */
-const MAX_BACKLOG_CHARACTERS = 512 * 1024;
+const MAX_BACKLOG_CHARACTERS = 1536 * 1024;
+/** What a line costs besides its text, so that a flood of short ones is bounded too. */
+const LINE_OVERHEAD = 64;
 /** A tail may always hold this much, so that a noisy one cannot use up the whole backlog. */
 const OWN_CHARACTERS = 8 * 1024;
 const REOPEN_DELAY_MS = 1500;
@@ -180,7 +182,7 @@ export class LogTail {
         if (line && !line.time && !continues) remark = line.text.slice(0, 300);
         else if (line) {
           this.#lines.push(line);
-          this.#characters += raw.text.length + 1;
+          this.#characters += raw.text.length + LINE_OVERHEAD;
         }
         continues = !raw.complete;
       }

@@ -50,5 +50,10 @@ function readManifest(object: unknown): { manifest: Manifest } | { fault: string
   if (typeof name !== "string" || typeof namespace !== "string") {
     return { fault: "The object's name and namespace must be text. Put them in quotes." };
   }
+  // The API server gives a Service its address before it checks the name. With no name to record the address under,
+  // it tries every one in the range, for minutes, and other Services wait meanwhile.
+  const nameOrPrefix = name || (typeof given.generateName === "string" ? given.generateName : "");
+  if (!nameOrPrefix) return { fault: `The ${kind} has no metadata.name.` };
+  if (/^\.\.?$|[/%]/.test(nameOrPrefix)) return { fault: "A name must not be . or .., or contain / or %." };
   return { manifest: { group, version, kind, name, namespace, object } };
 }

@@ -27,9 +27,13 @@ function levelStyle(level: string) {
   return /^(DEBUG|TRACE)/.test(level) ? MUTED : BLUE;
 }
 
+export function looksLikeJson(line: string): boolean {
+  return line.length <= MAX_LENGTH && /^\{\s*"/.test(line) && line.trimEnd().endsWith("}");
+}
+
 /** A line that is one JSON object, as `time LEVEL message key=value`, with no field left out. Undefined for any other. */
 export function jsonSpans(line: string): Span[] | undefined {
-  if (line.length > MAX_LENGTH || !line.startsWith("{") || !line.trimEnd().endsWith("}")) return undefined;
+  if (!looksLikeJson(line)) return undefined;
   try {
     const value = parseJson(line);
     const fields = new Map(isRecord(value) ? Object.entries(value) : []);
@@ -73,5 +77,5 @@ function layOut(fields: Map<string, unknown>): Span[] {
 }
 
 function printable(text: string): string {
-  return text.trimEnd().split("\n").map(plainText).join("\n");
+  return text.includes("\n") ? text.trimEnd().split("\n").map(plainText).join("\n") : plainText(text);
 }

@@ -1,6 +1,6 @@
 import type { LogBatch, LogLine, LogStream, MergedLogBatch } from "../../contract/logs.ts";
 import { mergeByTime } from "../../model/log-order.ts";
-import { jsonSpans } from "./json-line.ts";
+import { jsonSpans, looksLikeJson } from "./json-line.ts";
 import { plainText } from "./log-text.ts";
 
 export const LOG_LIMITS = { lines: 50_000, characters: 8_000_000 };
@@ -14,7 +14,7 @@ export interface HeldLine extends LogLine {
   id: number;
   /** Without colours: what a search looks at. */
   plain: string;
-  /** The same for a JSON line as it is laid out for reading. */
+  /** The same for a JSON line as it is laid out for reading. Worked out when a search first needs it. */
   readable?: string;
   /** In a merged log. */
   origin?: Origin;
@@ -35,7 +35,15 @@ type Limits = typeof LOG_LIMITS;
 export type Matcher = (line: HeldLine) => boolean;
 
 export function matcherOf(pattern: RegExp | undefined, readableJson: boolean): Matcher | undefined {
-  return pattern && ((line) => ((readableJson && line.readable) || line.plain).search(pattern) >= 0);
+  return pattern && ((line) => (readableJson ? readableText(line) : line.plain).search(pattern) >= 0);
+}
+
+function readableText(line: HeldLine): string {
+  line.readable ??=
+    jsonSpans(line.plain)
+      ?.map(({ text }) => text)
+      .join("") ?? line.plain;
+  return line.readable;
 }
 
 /** The buffer with a batch added, less as many of the oldest lines as the limits demand. */
@@ -53,11 +61,14 @@ export function appendBatch(
   const origins = new Map(merged?.streams.map((stream) => [stream.id, stream]));
   const nextId = base.dropped + base.lines.length;
   const added = arrived.map(({ time, text, stream }: LogLine & { stream?: number }, index): HeldLine => {
-    const plain = plainText(text);
-    const readable = jsonSpans(plain)
-      ?.map((span) => span.text)
-      .join("");
-    return { time, text, id: nextId + index, plain, readable, origin: origins.get(stream ?? -1) };
+    return {
+      time,
+      text,
+      id: nextId + index,
+      plain: plainText(text),
+      readable: undefined,
+      origin: origins.get(stream ?? -1),
+    };
   });
   const all: HeldLine[] = merged || added.length === 0 ? mergeByTime(base.lines, added) : [...base.lines, ...added];
 
@@ -72,7 +83,7 @@ export function appendBatch(
     characters: characters + lengthOf(spared),
     dropped: base.dropped + excess - spared.length,
     generation: base.generation,
-    hasJson: base.hasJson || added.some((line) => line.readable !== undefined),
+    hasJson: base.hasJson || added.some((line) => looksLikeJson(line.plain)),
     state,
     note,
     merged,

@@ -32,7 +32,7 @@ export function LogLines({ lines, current, wrap, empty, following, onScrollAway,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => lines[index]?.id ?? index, [lines]),
     estimateSize: () => LINE_HEIGHT,
-    overscan: 20,
+    overscan: following ? 3 : 20,
     paddingStart: 8,
     paddingEnd: 8,
     useFlushSync: false,
@@ -97,7 +97,7 @@ function originWidths(lines: HeldLine[], items: { index: number }[]): CSSPropert
 type LineProps = { line: HeldLine } & Pick<LogLinesProps, "pattern" | "timestamps" | "readableJson">;
 
 const Line = memo(function Line({ line, pattern, timestamps, readableJson }: LineProps) {
-  const json = readableJson && line.readable !== undefined && jsonSpans(line.plain);
+  const json = readableJson && jsonSpans(line.plain);
   const spans = json ? markMatches(json, pattern) : toSpans(line.text, pattern);
   return (
     <>
@@ -107,10 +107,12 @@ const Line = memo(function Line({ line, pattern, timestamps, readableJson }: Lin
         {spans.map(({ text, style, marked }, index) =>
           marked ? (
             <mark key={index}>{text}</mark>
-          ) : (
+          ) : style ? (
             <span key={index} style={style}>
               {text}
             </span>
+          ) : (
+            text
           ),
         )}
       </span>

@@ -2,7 +2,7 @@ import { ObjectLink } from "../navigation/links.tsx";
 import type { Origin } from "./log-buffer.ts";
 
 // Not red, which would read as an error.
-const COLOURS = ["green", "blue", "magenta", "cyan", "yellow", "orange"];
+const COLOURS = ["cyan", "magenta", "green", "orange", "blue", "yellow"];
 
 /** Which pod and container wrote a line. It leads to that container's own log. */
 export function OriginLabel({ origin: { id, namespace, pod, container } }: { origin: Origin }) {

@@ -16,7 +16,7 @@ export function SelectorLogsPage() {
   const chosen = labels.trim() !== "" || namespaces !== undefined;
   return (
     <Page
-      title="Logs"
+      title="Merged logs"
       details={<SelectorForm key={labels} labels={labels} />}
       actions={
         chosen && (

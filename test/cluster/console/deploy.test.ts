@@ -175,7 +175,9 @@ describe("deploying from a file", () => {
   test("F27: creates in order, a CRD and its first object too, and goes on past failures", async () => {
     const [api, namespace] = [await openApi(cluster.kubeconfig), await cluster.newNamespace("file")];
     const [own, group] = [unique("file"), `${unique("file")}.example.com`];
-    onTestFinished(async () => void (await cluster.kubectl(["delete", `crd/gadgets.${group}`, "--wait=false"])));
+    onTestFinished(async () => {
+      await cluster.kubectl(["delete", `crd/gadgets.${group}`, "--wait=false"]);
+    });
     const content = fileOf(
       object("v1", "Namespace", { name: own }),
       { kind: "List", items: [configMap(own, "a"), object("v1", "ConfigMap", { generateName: "b-" })] },

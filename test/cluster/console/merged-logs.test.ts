@@ -9,9 +9,9 @@ const COUNT = "i=0; while true; do i=$((i+1)); echo $i; sleep 0.2; done";
 
 async function newNamespace() {
   const namespace = await cluster.newNamespace("merged");
-  onTestFinished(
-    async () => void (await cluster.kubectl(["delete", "pods", "--all", "-n", namespace, "--wait=false"])),
-  );
+  onTestFinished(async () => {
+    await cluster.kubectl(["delete", "pods", "--all", "-n", namespace, "--wait=false"]);
+  });
   return { namespace, query: { namespaces: [namespace], tailLines: 5000 } };
 }
 

@@ -21,7 +21,9 @@ describe("a command line", () => {
   test("gives back any words that were quoted", () => {
     const words = fc.array(fc.string().filter((word) => !word.includes("'")));
     fc.assert(
-      fc.property(words, (given) => void expect(splitWords(given.map((word) => `'${word}'`).join(" "))).toEqual(given)),
+      fc.property(words, (given) => {
+        expect(splitWords(given.map((word) => `'${word}'`).join(" "))).toEqual(given);
+      }),
       { seed: 1 },
     );
   });
@@ -178,6 +180,8 @@ items:
     ["words", "not a Kubernetes object"],
     ["- kind: Pod", "bare list"],
     ["apiVersion: v1", "no kind"],
+    ["{apiVersion: v1, kind: Service, metadata: {name: shop/web}}", "contain /"],
+    ["{apiVersion: v1, kind: Service, metadata: {name: null}}", "no metadata.name"],
     ["{apiVersion: a/b/c, kind: Pod}", "needs an apiVersion"],
     ["{apiVersion: v1, kind: Pod, metadata: {namespace: 12}}", "must be text"],
   ])("with %j says why it is no object", (content, why) =>
@@ -196,6 +200,12 @@ items:
 
   test("that takes too long to read is given up on, and the next is read as usual", () => {
     expect(() => readManifestFile("]".repeat(200_000), 5)).toThrow("takes too long");
-    expect(read("{apiVersion: v1, kind: Pod}")).toEqual(["1 Pod "]);
+    expect(read("{apiVersion: v1, kind: Pod, metadata: {generateName: a}}")).toEqual(["1 Pod "]);
+  });
+
+  test("may be JSON objects one after another", () => {
+    const pod = (name: string, indent: number) =>
+      JSON.stringify({ apiVersion: "v1", kind: "Pod", metadata: { name } }, null, indent);
+    expect(read(`${pod("a", 0)}\r\n${pod("b", 2)}\n\n${pod("c", 0)}`)).toEqual(["1 Pod a", "2 Pod b", "10 Pod c"]);
   });
 });

@@ -21,11 +21,19 @@ export const browsingReaders: Readers<typeof BROWSING_TOPICS> = {
   mergedLogs: (query) => logReader(new MergedLog(query), 100),
 };
 
-function logReader(log: LogTail | MergedLog, pauseMs: number): TopicReader {
-  return {
-    read: (inquiry) => log.take(inquiry),
-    pauseMs,
+/** Under a flood each batch redraws the whole screen, which costs the tab more than the lines do. So they come seldom. */
+const FLOOD = { lines: 200, pauseMs: 200 };
+
+function logReader(log: LogTail | MergedLog, usualPauseMs: number): TopicReader {
+  const reader: TopicReader = {
+    async read(inquiry) {
+      const batch = await log.take(inquiry);
+      reader.pauseMs = batch && batch.lines.length > FLOOD.lines ? FLOOD.pauseMs : usualPauseMs;
+      return batch;
+    },
+    pauseMs: usualPauseMs,
     adds: (batch: LogBatch) => batch.lines.length > 0,
     stop: () => log.stop(),
   };
+  return reader;
 }
