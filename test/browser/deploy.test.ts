@@ -80,7 +80,7 @@ describe.skipIf(!cluster.realNode)("on a real node", () => {
     await expect.poll(lines).toEqual([hello, hello]);
     await field("Label selector").fill("app=other");
     await press("Show logs");
-    await page.getByText("There are no pods.").waitFor();
+    await expectText(page.locator(".log-footer"), "There are no pods.");
   }, 120_000);
 });
 
