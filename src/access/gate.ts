@@ -21,17 +21,17 @@ const REFUSAL = { maxAgeMs: 1000, maxNamespaces: 20 };
 /** Decides, for one user of one cluster, what they may see. */
 export class Gate {
   readonly #reviews: Reviews;
-  readonly #configuredNamespaces: string[];
+  readonly #configuredNamespaces: () => string[];
   readonly #typedNamespaces = new LRUCache<string, true>({ max: MAX_TYPED_NAMESPACES });
 
-  constructor(userClient: KubeClient, configuredNamespaces: string[], timing: ReviewTiming) {
+  constructor(userClient: KubeClient, configuredNamespaces: () => string[], timing: ReviewTiming) {
     this.#reviews = new Reviews(userClient, timing);
     this.#configuredNamespaces = configuredNamespaces;
   }
 
   /** Kubernetes does not tell users their namespaces. These are the configured ones, and typed ones that worked. */
   knownNamespaces(): string[] {
-    return [...new Set([...this.#configuredNamespaces, ...this.#typedNamespaces.keys()])];
+    return [...new Set([...this.#configuredNamespaces(), ...this.#typedNamespaces.keys()])];
   }
 
   /**

@@ -66,6 +66,15 @@ export async function readText(response: KubeResponse): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
+/** What the API server accepted but objects to, such as a template whose pods Pod Security will refuse. */
+export function warningsOf({ headers }: KubeResponse): string[] {
+  const quoted = [headers.warning ?? []]
+    .flat()
+    .join(", ")
+    .matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g);
+  return Array.from(quoted, ([, text = ""]) => text.replaceAll(/\\(.)/g, "$1"));
+}
+
 /** The caller vouches for the type: the API server has validated what it stores. */
 export async function requestJson<Answer>(client: KubeClient, request: KubeRequest): Promise<Answer> {
   return parseJson(await readText(await client.request(request))) as Answer;

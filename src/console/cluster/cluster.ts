@@ -15,8 +15,8 @@ interface Attached {
 
 /** All that runs for one kubeconfig context. It starts nothing until something is asked of it. */
 export class Cluster {
-  readonly context: ResolvedContext;
-  readonly defaultNamespace: string;
+  /** Only its namespace ever changes: anything else takes a new connection. */
+  context: ResolvedContext;
   readonly client: KubeClient;
   readonly discovery: Discovery;
   readonly caches: Caches;
@@ -25,18 +25,22 @@ export class Cluster {
   readonly objectWatches = new Leases<{ changes: Listeners; stop(): void }>();
   readonly #discoveryWatch = new Leases<{ stop(): void }>();
   readonly #attached = new Map<unknown, Attached>();
+  readonly #namespaceFlags: string[];
   readonly #lingerMs: number;
 
   constructor(context: ResolvedContext, { namespaces, timing }: ConsoleSettings) {
-    const contextNamespace = context.namespace ?? "default";
     this.context = context;
-    this.defaultNamespace = namespaces[0] ?? contextNamespace;
+    this.#namespaceFlags = namespaces;
     this.client = connect(context);
     this.discovery = new Discovery(this.client);
     this.caches = new Caches(this.client, timing.watch);
-    this.gate = new Gate(this.client, [...namespaces, contextNamespace], timing.review);
+    this.gate = new Gate(this.client, () => [...namespaces, this.context.namespace ?? "default"], timing.review);
     this.#lingerMs = timing.lingerMs;
     this.discovery.changes.add(() => this.caches.retainOnly(this.discovery.knownKinds));
+  }
+
+  get defaultNamespace(): string {
+    return this.#namespaceFlags[0] ?? this.context.namespace ?? "default";
   }
 
   followDiscovery(): Lease<unknown> {

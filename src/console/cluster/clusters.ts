@@ -83,15 +83,20 @@ export class Clusters {
 
   /** Another server or user must not inherit what the old one had cached. */
   #disconnectChanged(kubeconfig: Kubeconfig): void {
-    const isUnchanged = ({ context }: Cluster) => {
+    const resolve = (name: string) => {
       try {
-        return isDeepStrictEqual(kubeconfig.resolve(context.name), context);
+        return kubeconfig.resolve(name);
       } catch {
-        return false;
+        return undefined;
       }
     };
     for (const [name, cluster] of this.#connected) {
-      if (isUnchanged(cluster)) continue;
+      const context = resolve(name);
+      // Switching namespaces is an everyday thing, and must not end a drain or a shell.
+      if (context && isDeepStrictEqual(context, { ...cluster.context, namespace: context.namespace })) {
+        cluster.context = context;
+        continue;
+      }
       this.#connected.delete(name);
       void cluster.close();
     }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { factsOf, type Row } from "../../cache/row.ts";
 import type { ScopedRows } from "../../cache/scoped-rows.ts";
 import type { Pagination } from "../../contract/dashboard/common.ts";
@@ -14,6 +15,7 @@ import { getObject, getObjectRow } from "../resources/object.ts";
 import { metaOfRow, timeText } from "./meta.ts";
 import { inNameOrder, paginate, type ListRequest } from "./pagination.ts";
 
+const PODS_A_TURN = 250;
 const MAX_LOG_BYTES = 32 * 1024 * 1024;
 
 export interface Named {
@@ -60,7 +62,13 @@ export async function toPodList(
   const { columns } = pods;
   const { rows, listMeta } = paginate(inNameOrder(members), pagination);
   const usage = await readPodUsage(inquiry, pods);
-  return { pods: rows.map((row) => toPod(row, columns, usage.historyOf(row))), listMeta };
+  const listed: Pod[] = [];
+  for (const [index, row] of rows.entries()) {
+    // An unpaged list can be a whole cluster's: it must neither stall terminals nor decide which nodes are sampled.
+    if (index % PODS_A_TURN === PODS_A_TURN - 1) await nextTurn();
+    listed.push(toPod(row, columns, usage.historyOf(row, { inView: rows.length <= PODS_A_TURN })));
+  }
+  return { pods: listed, listMeta };
 }
 
 export async function listPods(inquiry: Inquiry, request: ListRequest): Promise<PodList> {

@@ -1,5 +1,6 @@
 import type { Row } from "../../cache/row.ts";
 import type { Workload, Workloads } from "../../contract/dashboard/workloads.ts";
+import { forbidden } from "../../model/errors.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { readMembers, type Members } from "../workloads/members.ts";
 import { countByPhase, indexEvents, workloadFactsOf, type EventIndex } from "../workloads/summary.ts";
@@ -19,13 +20,21 @@ export interface Joins {
 export async function readJoins(inquiry: Inquiry, kind: WorkloadKind, namespaces: string[]): Promise<Joins> {
   const [members, events] = await Promise.all([
     readMembers(inquiry, DASHBOARD_KINDS[kind], namespaces, "exact"),
-    inquiry.rowsIfAllowed("events", namespaces, "exact"),
+    // Events may be refused in some of the namespaces, and then those of the others still count.
+    inquiry
+      .rowsIfAllowed("events", namespaces, "exact")
+      .then((all) => all ?? inquiry.rowsIfAllowed("events", namespaces, "whole")),
   ]);
   return { members, events: indexEvents(events) };
 }
 
 export function toWorkload(kind: WorkloadKind, row: Row, { members, events }: Joins): Workload {
   const { current, desired, images } = workloadFactsOf(row);
+  const unseen = members.sources.find(
+    ({ scope }) => row.uid && scope.namespaces !== "all" && !scope.namespaces.has(row.namespace),
+  );
+  if (unseen)
+    throw forbidden(`You may not list ${unseen.kind.resource} in ${row.namespace}, so its pods cannot be counted.`);
   const pods = members.podsOf(row.uid);
   return {
     ...metaOfRow(kind, row),

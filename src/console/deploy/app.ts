@@ -29,58 +29,74 @@ export async function isAppNameValid({ client, signal }: Inquiry, namespace: str
   return (await Promise.all([DEPLOYMENTS, coreKind("replicationcontrollers"), SERVICES].map(isFree))).every(Boolean);
 }
 
-/** Creates the Deployment and its Service, or neither. */
-export async function deployApp({ client, signal }: Inquiry, spec: AppSpec): Promise<void> {
+/** Creates the Deployment and its Service, or neither. Gives the API server's warnings. */
+export async function deployApp({ client, signal }: Inquiry, spec: AppSpec): Promise<string[]> {
   const faults = Object.entries(specFaults(spec)).map(([field, fault]) => `${field}: ${fault}`);
   if (faults.length > 0) throw badRequest(faults.join(" "));
   const { namespace } = spec;
   const { deployment, service } = appObjects(spec, portSuffix);
 
-  await createObject(client, DEPLOYMENTS, deployment, { namespace, dryRun: true });
-  if (service) await createObject(client, SERVICES, service, { namespace, dryRun: true });
+  const warnings: string[] = [];
+  const trial = { namespace, dryRun: true, onWarning: (warning: string) => warnings.push(warning) };
+  await createObject(client, DEPLOYMENTS, deployment, trial);
+  if (service) await createObject(client, SERVICES, service, trial);
 
   // Past this point the work is finished or undone, whether or not anyone still waits for the answer.
   signal.throwIfAborted();
   const created = await createObject(client, DEPLOYMENTS, deployment, { namespace }).catch((error: unknown) => {
     throw mayHaveWorked(error) ? withOutcome(error, "Check whether the Deployment was created all the same.") : error;
   });
-  if (!service) return;
+  if (!service) return warnings;
   try {
     await createObject(client, SERVICES, service, { namespace });
   } catch (error) {
-    if (mayHaveWorked(error) && (await wasCreated(client, service))) return;
+    const exists = mayHaveWorked(error) ? await wasCreated(client, service) : false;
+    if (exists) return warnings;
     const outcome = await remove(client, created).then(
       () => "The Deployment was removed again.",
       (fault: unknown) => `The Deployment is still there, because removing it failed: ${messageOf(fault)}`,
     );
-    throw withOutcome(error, outcome);
+    throw withOutcome(
+      error,
+      exists === false ? outcome : `${outcome} Check whether the Service was created all the same.`,
+    );
   }
+  return warnings;
 }
 
-/** No answer came, which is not the same as a refusal. */
-const mayHaveWorked = (error: unknown) => hasCode(error, 502, 503, 504);
+/** No answer came, from the API server or to it from etcd, which is not the same as a refusal. */
+const mayHaveWorked = (error: unknown) => hasCode(error, 500, 502, 503, 504);
 
 function withOutcome(error: unknown, outcome: string): StatusError {
   const { code, reason, message } = toProblem(error);
   return new StatusError(code, reason, `${message.replace(/\.$/, "")}. ${outcome}`, { cause: error });
 }
 
-/** The random names of its ports tell our Service from a namesake. */
-async function wasCreated(client: KubeClient, { metadata, spec }: Service): Promise<boolean> {
-  const found = await requestJson<Service>(client, { path: resourcePath(SERVICES, metadata) }).catch(() => undefined);
-  return found?.spec?.ports?.[0]?.name === spec?.ports?.[0]?.name;
+/** The random names of its ports tell our Service from a namesake. Undefined when the API server will not say. */
+function wasCreated(client: KubeClient, { metadata, spec }: Service): Promise<boolean | undefined> {
+  return insisting(() => requestJson<Service>(client, { path: resourcePath(SERVICES, metadata) })).then(
+    (found) => found.spec?.ports?.[0]?.name === spec?.ports?.[0]?.name,
+    (error: unknown) => (hasCode(error, 404) ? false : undefined),
+  );
 }
 
 async function remove(client: KubeClient, { metadata }: KubeObject): Promise<void> {
   const preconditions = { uid: metadata.uid };
   const body = { apiVersion: "v1", kind: "DeleteOptions", propagationPolicy: "Background", preconditions };
+  const path = resourcePath(DEPLOYMENTS, metadata);
+  await insisting(async () => readText(await client.request({ method: "DELETE", path, body }))).catch(
+    (error: unknown) => {
+      // Ours is gone already. On 409 a namesake has its place, and that one is not ours to remove.
+      if (!hasCode(error, 404) && !hasCode(error, 409)) throw error;
+    },
+  );
+}
+
+async function insisting<Answer>(attempt: () => Promise<Answer>): Promise<Answer> {
   for (let failures = 0; ; failures++) {
     try {
-      await readText(await client.request({ method: "DELETE", path: resourcePath(DEPLOYMENTS, metadata), body }));
-      return;
+      return await attempt();
     } catch (error) {
-      // Ours is gone already. On 409 a namesake has its place, and that one is not ours to remove.
-      if (hasCode(error, 404, 409)) return;
       const delayMs = ROLLBACK_RETRY_DELAYS_MS[failures];
       if (delayMs === undefined || !hasCode(error, 429, 500, 502, 503, 504)) throw error;
       await delay(delayMs);

@@ -1,21 +1,35 @@
 import type { SecretSpec } from "../../contract/deploy.ts";
-import { requestJson, type KubeClient } from "../../kube/client.ts";
+import { readText, warningsOf, type KubeClient } from "../../kube/client.ts";
 import { resourcePath, type KindLocation } from "../../kube/paths.ts";
 import { pullSecret } from "../../model/deploy/pull-secret.ts";
+import { parseJson } from "../../model/json.ts";
 import type { KubeObject } from "../../model/object.ts";
 import type { Inquiry } from "../inquiry.ts";
 
 export const coreKind = (plural: string): KindLocation => ({ group: "", version: "v1", plural });
 
+interface CreateOptions {
+  namespace?: string;
+  dryRun?: boolean;
+  onWarning?: (warning: string) => void;
+}
+
 /** It takes no signal: a write that was given up on may be carried out all the same, and its outcome would be lost. */
-export function createObject(
+export async function createObject(
   client: KubeClient,
   kind: KindLocation,
   object: object,
-  { namespace, dryRun }: { namespace?: string; dryRun?: boolean } = {},
+  { namespace, dryRun, onWarning }: CreateOptions = {},
 ): Promise<KubeObject> {
   const query = { fieldManager: "quarterdeck", fieldValidation: "Strict", dryRun: dryRun ? "All" : undefined };
-  return requestJson(client, { method: "POST", path: resourcePath(kind, { namespace }), query, body: object });
+  const response = await client.request({
+    method: "POST",
+    path: resourcePath(kind, { namespace }),
+    query,
+    body: object,
+  });
+  for (const warning of warningsOf(response)) onWarning?.(warning);
+  return parseJson(await readText(response)) as KubeObject;
 }
 
 export async function createNamespace({ client }: Inquiry, name: string): Promise<void> {

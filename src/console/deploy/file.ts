@@ -29,11 +29,18 @@ export async function deployFile({ client, signal }: Inquiry, spec: AppDeploymen
     problem ? [{ ...problem, message: `Line ${line}: ${problem.message}` }] : [],
   );
   if (failures[0] && failures.length === results.length) throw fromProblem(failures[0]);
-  return { name, content, error: failures.map(({ message }) => message).join("\n"), results, warnings };
+  return {
+    name,
+    content,
+    error: failures.map(({ message }) => message).join("\n"),
+    results,
+    warnings: [...warnings, ...creator.warnings],
+  };
 }
 
 /** Creates the objects of one file, in which a CRD may come just before the first object of its kind. */
 class Creator {
+  readonly warnings: string[] = [];
   readonly #client: KubeClient;
   readonly #defaultNamespace: string;
   /** By apiVersion. */
@@ -58,6 +65,7 @@ class Creator {
 
       const created = await createObject(this.#client, { ...manifest, plural }, manifest.object, {
         namespace: result.namespace,
+        onWarning: (warning) => this.warnings.push(`Line ${entry.line}: ${warning}`),
       });
       if (result.resource === "customresourcedefinitions.apiextensions.k8s.io") {
         const { names, group } = (created as CustomResourceDefinition).spec;

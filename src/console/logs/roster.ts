@@ -8,6 +8,8 @@ import { LogTail, type Backlog } from "./tail.ts";
 
 /** Each is a connection through the API server to a kubelet. */
 export const MAX_STREAMS = 50;
+/** Pods can stay pending for ever, and must leave places for those that run. */
+const MAX_PENDING_PODS = 10;
 /** Pods that the viewer may not read, or that lack the chosen container, take no place. But the search has an end. */
 const MAX_FRUITLESS_PODS = 200;
 /** A deleted pod's stream ends by itself. That of one that only lost a label is cut after this long. */
@@ -97,7 +99,9 @@ export class Roster {
       .filter((row) => !this.#members.has(row.uid) && (this.#earlierFinishedLeft > 0 || !isHistory(row)))
       .sort((a, b) => rankOf(a) - rankOf(b) || b.createdMs - a.createdMs);
     const chosen: Row[] = [];
+    let pendingLeft = MAX_PENDING_PODS - members.filter(({ row }) => rankOf(row) === 1).length;
     for (const row of candidates) {
+      if (rankOf(row) === 1 && pendingLeft-- <= 0) continue;
       if (places <= 0 || (isHistory(row) && this.#earlierFinishedLeft-- <= 0)) break;
       places -= this.#query.container ? 1 : factsOf(podProfile, row).containers.length;
       chosen.push(row);

@@ -5,6 +5,7 @@ import { messageOf } from "../../model/errors.ts";
 import { podProfile } from "../../model/kinds/pod.ts";
 import { Listeners } from "../../model/listeners.ts";
 import type { Sample } from "../../model/metrics/sample.ts";
+import { hasFinished } from "../../model/pod.ts";
 import type { Scope } from "../../model/scope.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { Sampler } from "./sampler.ts";
@@ -22,8 +23,8 @@ export interface Usage {
   covers(row: Row): boolean;
   /** Cheap enough to sort by. */
   currentOf(row: Row): Sample | undefined;
-  /** Oldest first, and kept after a pod has finished. Where not everything can be sampled, what is asked for is. */
-  historyOf(row: Row): Sample[];
+  /** Oldest first, and kept after a pod has finished. Where not everything can be sampled, what is in view is. */
+  historyOf(row: Row, options?: { inView: boolean }): Sample[];
   /** The same object until the next round of samples. */
   round: object;
 }
@@ -40,12 +41,12 @@ export function noUsage(reason: Exclude<Coverage, Sampling>): Usage {
 }
 
 /** Never fails. A pod's history is empty unless its last point is its present usage. */
-export async function readPodUsage(inquiry: Inquiry, pods: ScopedRows): Promise<{ historyOf(pod: Row): Sample[] }> {
+export async function readPodUsage(inquiry: Inquiry, pods: ScopedRows): Promise<Pick<Usage, "historyOf">> {
   const reading = followUsage(inquiry, "pods", pods.scope, MOMENT_MS).then((track) => admit(inquiry, track, pods));
   const usage = await withinPatience(inquiry, MOMENT_MS, reading, (none) => none);
   return {
-    historyOf(pod) {
-      const history = usage.historyOf(pod);
+    historyOf(pod, options) {
+      const history = usage.historyOf(pod, options);
       return usage.currentOf(pod) ? history : [];
     },
   };
@@ -98,10 +99,12 @@ export function withinPatience<Answer>(
 export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): Promise<Usage> {
   const { coverage, series, subject } = track;
   const sampler = inquiry.cluster.attached(Sampler);
-  const prefer = (row: Row) => sampler.prefer(track, row);
+  const prefer = (row: Row, { inView = true } = {}) => {
+    if (inView) sampler.prefer(track, row);
+  };
   if (coverage.state !== "sampling") {
     // The rights on this row's namespace may be what gives a source.
-    return { ...noUsage(coverage), historyOf: (row) => (prefer(row), []) };
+    return { ...noUsage(coverage), historyOf: (row, options) => (prefer(row, options), []) };
   }
   const readable = await readableNamespaces(inquiry, coverage);
   const mayReadIn = (namespace: string) => readable === "all" || readable.has(namespace);
@@ -117,18 +120,15 @@ export async function admit(inquiry: Inquiry, track: Track, rows: ScopedRows): P
     mayReadIn,
     covers: (row) => mayRead(row) && coverage.covers(row),
     currentOf: (row) =>
-      mayRead(row) && !(subject === "pods" && hasFinished(row)) ? series.current(row.uid, nowMs) : undefined,
-    historyOf(row) {
-      prefer(row);
+      mayRead(row) && !(subject === "pods" && hasFinished(factsOf(podProfile, row)))
+        ? series.current(row.uid, nowMs)
+        : undefined,
+    historyOf(row, options) {
+      prefer(row, options);
       return mayRead(row) ? series.history(row.uid, nowMs) : [];
     },
     round: coverage,
   };
-}
-
-export function hasFinished(pod: Row): boolean {
-  const { phase } = factsOf(podProfile, pod);
-  return phase === "Succeeded" || phase === "Failed";
 }
 
 async function readableNamespaces(

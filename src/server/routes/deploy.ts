@@ -70,7 +70,13 @@ function addCreatingRoutes(app: App, inquire: Inquire): void {
       },
     },
     async (request, reply) => {
-      await deployApp(await inquire(request, reply), request.body);
+      const warnings = await deployApp(await inquire(request, reply), request.body);
+      // The body must be the request, so they go on as they came.
+      if (warnings.length > 0)
+        reply.header(
+          "warning",
+          warnings.map((text) => `299 - ${JSON.stringify(text.replaceAll(/[^ -~]/g, "?"))}`),
+        );
       return reply.code(201).send(request.body);
     },
   );

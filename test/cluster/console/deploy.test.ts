@@ -155,6 +155,24 @@ describe("deploying from a form", () => {
     expect(await itemsOf(namespace)).toHaveLength(2);
   });
 
+  test("says that the Service may exist when the API server fails and will not say", async () => {
+    const { relay, answer, response } = await deployUpToService();
+    relay.intercept(({ url }, reply) => url!.endsWith("/services/web") && Boolean(reply.writeHead(403).end()));
+    response.writeHead(500).end("etcdserver: request timed out");
+    expect((await answer).body.message).toContain("removed again. Check whether the Service was created");
+  });
+
+  test("passes on the API server's warnings", async () => {
+    const [api, namespace] = [await openApi(cluster.kubeconfig), await cluster.newNamespace("deploy")];
+    await cluster.kubectl(["label", "namespace", namespace, "pod-security.kubernetes.io/enforce=baseline"]);
+    const { headers } = await post(api, "appdeployment", appIn(namespace, { runAsPrivileged: true }));
+    expect(headers.get("warning")).toContain("would violate PodSecurity");
+    const { spec } = (await itemsOf(namespace, "deployments"))[0];
+    const content = JSON.stringify(object("apps/v1", "Deployment", { name: "again" }, { spec }));
+    const { body } = await post(api, "appdeploymentfromfile", { name: "file", namespace, content });
+    expect(body.warnings).toEqual([expect.stringContaining('Line 1: would violate PodSecurity "baseline:latest"')]);
+  });
+
   test("is refused whole for a user who may not create Services, and a name that they cannot check is an error", async () => {
     const [namespace, user] = [await cluster.newNamespace("deploy"), unique("deployer")];
     await cluster.apply(

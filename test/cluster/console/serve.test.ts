@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { apiClient, openApi } from "../../support/api.ts";
 import { commandPath, sharedCluster } from "../../support/cluster.ts";
 import { startConsole, type ConsoleOptions } from "../../support/console.ts";
+import { faultRelay } from "../../support/fault-relay.ts";
 import { kubeconfigOf, scratchFolder, shellPlugin } from "../../support/kubeconfigs.ts";
 import { listen } from "../../support/loopback.ts";
 
@@ -85,6 +86,24 @@ test("G03: when the file gives a context another user, open views reconnect and 
   write("config", configFor("bob"));
   await expect.poll(() => view.problem?.code).toBe(403);
   expect(await api.get("cluster")).toMatchObject({ user: "bob" });
+});
+
+test("changing the context's namespace keeps the connection and its caches", async () => {
+  const relay = await faultRelay(cluster);
+  const api = await openApi(relay.kubeconfig);
+  await api.get("resources/nodes");
+  await cluster.kubectl([
+    "config",
+    "set-context",
+    "--current",
+    "--namespace",
+    "demo",
+    "--kubeconfig",
+    relay.kubeconfig,
+  ]);
+  await expect.poll(async () => (await api.get("cluster")).defaultNamespace).toBe("demo");
+  await api.get("resources/nodes");
+  expect(relay.requests(/nodes.*includeObject=Object.*limit=/)).toHaveLength(1);
 });
 
 test("F03: contexts with any name work side by side, and one that is down spoils no other", async () => {

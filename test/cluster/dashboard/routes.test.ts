@@ -151,6 +151,20 @@ test("G02: a user gets their own namespace, empty events where those are refused
   }
 });
 
+test("a workload whose pods the user may not list is refused, not counted as having none", async () => {
+  const [mine, half, user] = [await stage.newNamespace(), await stage.newNamespace(), unique("user")];
+  await stage.put("DaemonSet", { namespace: half, name: "agent" }, { spec: workloadSpec({ app: "a" }) });
+  await stage.cluster.apply(
+    ...grant(user, undefined, { apiGroups: ["apps"], resources: ["daemonsets"], verbs: READ }),
+    ...grant(user, mine, { resources: ["pods"], verbs: READ }),
+  );
+  const api = await openApi(stage.cluster.kubeconfigFor(user, { namespace: mine }));
+  expect((await api.request("daemonset")).body).toMatchObject({
+    code: 403,
+    message: expect.stringContaining(`pods in ${half}`),
+  });
+});
+
 test("a ReplicationController scales, and is deleted with only the Services that are its alone", async () => {
   const namespace = await stage.newNamespace();
   const labels = { app: "web", team: "a", zone: "b" };
