@@ -4,7 +4,7 @@ import type { Health } from "../model/health/verdict.ts";
 import type { Kind } from "../model/kind.ts";
 import type { KindProfile, Share, Subject } from "../model/kinds/profile.ts";
 import { healthOf, profileOf } from "../model/kinds/registry.ts";
-import type { KubeObject } from "../model/object.ts";
+import { controllerOf, type KubeObject } from "../model/object.ts";
 import type { Labels } from "../model/selector.ts";
 import { cellReader, type ColumnPaths } from "../model/table-cells.ts";
 import { Interner } from "./interner.ts";
@@ -55,7 +55,7 @@ export function rowMaker(kind: Kind, columns: readonly Column[], columnPaths: Co
       cells: readCells(cells, object, nowMs).map(shareCell),
       labels: shared.json(labels ?? {}),
       ownerUids: shared.json(ownerReferences?.map((owner) => owner.uid) ?? []),
-      controllerUid: shared.text(ownerReferences?.find((owner) => owner.controller)?.uid ?? ""),
+      controllerUid: shared.text(controllerOf(object)?.uid ?? ""),
       health,
       reason: shared.text(reason),
       message: shared.text(

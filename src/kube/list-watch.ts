@@ -7,6 +7,7 @@ import { errorFromStatus, type Status } from "./status.ts";
 
 /** etcd refuses objects past 1.5 MiB by default; this leaves room for clusters that raise it. */
 const MAX_EVENT_BYTES = 32 * 1024 * 1024;
+const OBJECTS_PER_PAGE = 500;
 
 export interface ListMeta {
   resourceVersion?: string;
@@ -80,6 +81,18 @@ export async function* listPages<Item>(
     token = metadata?.continue || undefined;
     yield { items, version: metadata?.resourceVersion ?? "", last: !token };
   } while (token);
+}
+
+/** Every object of a collection, whole. */
+export async function listAll<Full extends KubeObject>(
+  { client, signal }: { client: KubeClient; signal?: AbortSignal },
+  path: string,
+  query?: KubeRequest["query"],
+): Promise<Full[]> {
+  const objects: Full[] = [];
+  const pages = listPages({ client, path, query, format: objectFormat<Full>() }, OBJECTS_PER_PAGE, signal);
+  for await (const page of pages) objects.push(...page.items);
+  return objects;
 }
 
 /** Resolves once the API server has accepted the watch. The events end when it closes the watch in good order. */

@@ -3,6 +3,10 @@ import type { Kind } from "../model/kind.ts";
 
 export type KindLocation = Pick<Kind, "group" | "version" | "plural">;
 
+export const PODS: KindLocation = { group: "", version: "v1", plural: "pods" };
+export const SERVICES: KindLocation = { group: "", version: "v1", plural: "services" };
+export const NODES: KindLocation = { group: "", version: "v1", plural: "nodes" };
+
 export interface PathParts {
   /** Absent or empty for a cluster-scoped kind, and for all namespaces. */
   namespace?: string;

@@ -50,3 +50,8 @@ export type StatefulSet = Stored<k8s.V1StatefulSet>;
 export function groupOf(apiVersion: string | undefined): string {
   return apiVersion?.includes("/") ? apiVersion.slice(0, apiVersion.indexOf("/")) : "";
 }
+
+/** The one owner that manages the object. */
+export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
+  return metadata.ownerReferences?.find((owner) => owner.controller);
+}

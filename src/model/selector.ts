@@ -70,6 +70,11 @@ export function selectorText({ matchLabels = {}, matchExpressions = [] }: LabelS
   return [...Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`), ...expressions].join(",");
 }
 
+/** A field selector for one value, whatever characters it has. */
+export function fieldEquals(field: string, value: string): string {
+  return `${field}=${value.replaceAll(/[\\,=]/g, "\\$&")}`;
+}
+
 /** A Service's selector, unlike any other, selects nothing when it is empty. */
 export function serviceSelects(selector: Labels, labels: Labels): boolean {
   const pairs = Object.entries(selector);

@@ -1,3 +1,4 @@
+import { hasFinished } from "../../model/pod.ts";
 import type { LogSource } from "./source.ts";
 
 export interface Activity {
@@ -13,7 +14,7 @@ export function containerActivity({ pod, container }: LogSource): Activity {
   const { running, waiting, terminated } = statuses.find(({ name }) => name === container)?.state ?? {};
   if (running) return { phase: "running", note: "" };
 
-  const podIsOver = pod.status?.phase === "Succeeded" || pod.status?.phase === "Failed";
+  const podIsOver = hasFinished(pod.status);
   if (!terminated) {
     if (podIsOver) return { phase: "finished", note: "The pod has ended." };
     return { phase: "idle", note: `The container is not running: ${waiting?.reason ?? "it has not been started"}.` };

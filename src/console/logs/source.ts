@@ -1,9 +1,10 @@
 import type { LogQuery } from "../../contract/logs.ts";
 import type { KubeClient, KubeResponse } from "../../kube/client.ts";
-import { resourcePath } from "../../kube/paths.ts";
+import { PODS, resourcePath } from "../../kube/paths.ts";
 import type { Pod } from "../../model/object.ts";
+import { defaultContainer } from "../../model/pod.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { defaultContainer, PODS, readPodIfAllowed, refuseSimulated } from "../resources/pod.ts";
+import { readPodIfAllowed, refuseSimulated } from "../resources/pod.ts";
 
 export interface LogSource {
   /** Undefined for a user who may read a pod's logs but not the pod. */

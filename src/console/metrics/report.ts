@@ -4,10 +4,11 @@ import { notFound } from "../../model/errors.ts";
 import { nodeProfile } from "../../model/kinds/node.ts";
 import { podProfile } from "../../model/kinds/pod.ts";
 import type { Measure } from "../../model/metrics/sample.ts";
+import { hasFinished } from "../../model/pod.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { locate } from "../resources/object.ts";
 import { readMeter } from "./meter.ts";
-import { hasFinished, MOMENT_MS } from "./usage.ts";
+import { MOMENT_MS } from "./usage.ts";
 
 /** The usage of one pod, workload or node over time, with what it is measured against. */
 export async function reportUsage(inquiry: Inquiry, query: UsageQuery): Promise<UsageReport> {
@@ -26,7 +27,10 @@ export async function reportUsage(inquiry: Inquiry, query: UsageQuery): Promise<
     history: histories[measure],
     ...(query.resource === "nodes"
       ? { allocatable: factsOf(nodeProfile, row).allocatable[measure] }
-      : boundsOf(running.length > 0 ? running : parts.filter((pod) => !hasFinished(pod)), measure)),
+      : boundsOf(
+          running.length > 0 ? running : parts.filter((pod) => !hasFinished(factsOf(podProfile, pod))),
+          measure,
+        )),
   });
   const { status } = meter.usage;
   const isLeftOut = status.state === "sampling" && (!tally || (tally.running > 0 && !tally.isCovered));

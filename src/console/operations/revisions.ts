@@ -1,14 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Revision, Revisions } from "../../contract/operations.ts";
-import { resourcePath } from "../../kube/paths.ts";
-import type { DaemonSet, Deployment, KubeObject, PodTemplate, StatefulSet } from "../../model/object.ts";
+import {
+  controllerOf,
+  type DaemonSet,
+  type Deployment,
+  type KubeObject,
+  type PodTemplate,
+  type StatefulSet,
+} from "../../model/object.ts";
 import { selectorText } from "../../model/selector.ts";
 import { withoutTemplateHash } from "../../model/workloads/deployment.ts";
 import { ROLLING_RESOURCES } from "../../model/workloads/operations.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { getObjectDetail } from "../resources/object.ts";
+import { getObjectDetail, listObjects } from "../resources/object.ts";
 import { fetchReplicaSets } from "../workloads/replica-sets.ts";
-import { findTarget, listObjects, replaced, type Target } from "./target.ts";
+import { findTarget, replaced, type Target } from "./target.ts";
 
 const MAX_LISTED_REVISIONS = 100;
 
@@ -75,13 +81,10 @@ async function fromReplicaSets(inquiry: Inquiry, deployment: Deployment): Promis
 
 async function fromControllerRevisions(inquiry: Inquiry, workload: StatefulSet | DaemonSet): Promise<KeptRevision[]> {
   const { metadata, spec, status } = workload;
-  const path = resourcePath(await inquiry.kind("controllerrevisions.apps"), { namespace: metadata.namespace });
-  const selected = await listObjects<ControllerRevision>(inquiry, path, {
+  const selected = await listObjects<ControllerRevision>(inquiry, "controllerrevisions.apps", metadata.namespace, {
     labelSelector: selectorText(spec?.selector),
   });
-  const owned = selected.filter((kept) =>
-    kept.metadata.ownerReferences?.some((owner) => owner.controller && owner.uid === metadata.uid),
-  );
+  const owned = selected.filter((kept) => controllerOf(kept)?.uid === metadata.uid);
   // The newest is current once the controller has caught up, even if an upgrade has since added defaults to the workload.
   const caughtUp = status?.observedGeneration === metadata.generation;
   const newest = Math.max(...owned.map(({ revision }) => revision));

@@ -1,14 +1,14 @@
 import type { V1Scale, V2HorizontalPodAutoscaler } from "@kubernetes/client-node";
 import type { ScaleState } from "../../contract/operations.ts";
-import { resourcePath } from "../../kube/paths.ts";
 import { badRequest, hasCode } from "../../model/errors.ts";
 import { isBuiltIn } from "../../model/kind.ts";
 import { groupOf, type Stored } from "../../model/object.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { findTarget, listObjects, patchTarget, readTarget, type Found, type Target } from "./target.ts";
+import { listObjects } from "../resources/object.ts";
+import { findTarget, patchTarget, readTarget, type Found, type Target } from "./target.ts";
 
 const MAX_ATTEMPTS = 5;
-const AUTOSCALERS = { group: "autoscaling", version: "v2", plural: "horizontalpodautoscalers" };
+const AUTOSCALERS = "horizontalpodautoscalers.autoscaling";
 
 export async function scale(inquiry: Inquiry, target: Target, replicas: number): Promise<void> {
   const found = await findScalable(inquiry, target);
@@ -46,7 +46,7 @@ async function findScalable(inquiry: Inquiry, target: Target): Promise<Found> {
 async function autoscalersOf(inquiry: Inquiry, { kind, namespace, name }: Found): Promise<ScaleState["autoscalers"]> {
   if (!namespace) return [];
   try {
-    const all = await listObjects<Stored<V2HorizontalPodAutoscaler>>(inquiry, resourcePath(AUTOSCALERS, { namespace }));
+    const all = await listObjects<Stored<V2HorizontalPodAutoscaler>>(inquiry, AUTOSCALERS, namespace);
     return all.flatMap(({ metadata, spec }) => {
       const aim = spec?.scaleTargetRef;
       const aimsHere = aim?.name === name && aim.kind === kind.kind && groupOf(aim.apiVersion) === kind.group;

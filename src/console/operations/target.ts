@@ -1,6 +1,5 @@
 import type { ObjectAddress } from "../../contract/common.ts";
-import { requestJson, type KubeClient, type KubeRequest } from "../../kube/client.ts";
-import { listPages, objectFormat } from "../../kube/list-watch.ts";
+import { requestJson } from "../../kube/client.ts";
 import { resourcePath } from "../../kube/paths.ts";
 import { badRequest, hasCode, StatusError } from "../../model/errors.ts";
 import type { KubeObject } from "../../model/object.ts";
@@ -69,19 +68,6 @@ export async function patchTarget(
 /** Subresources and deletions report a namesake as a failed precondition, and whole objects as an invalid field. */
 export function isAboutUid(error: unknown): boolean {
   return hasCode(error, 409, 422) && /metadata\.uid|UID in (the )?precondition/.test(error.message);
-}
-
-/** Whole objects, read as the user. */
-export async function listObjects<Full extends KubeObject>(
-  { client, signal }: { client: KubeClient; signal?: AbortSignal },
-  path: string,
-  query?: KubeRequest["query"],
-): Promise<Full[]> {
-  const objects: Full[] = [];
-  for await (const { items } of listPages({ client, path, query, format: objectFormat<Full>() }, 500, signal)) {
-    objects.push(...items);
-  }
-  return objects;
 }
 
 export const conflict = (message: string): StatusError => new StatusError(409, "Conflict", message);

@@ -1,13 +1,12 @@
 import type { ForwardRequest } from "../../contract/port-forward.ts";
 import { requestJson, type KubeClient } from "../../kube/client.ts";
-import { resourcePath } from "../../kube/paths.ts";
+import { PODS, resourcePath, SERVICES } from "../../kube/paths.ts";
 import { badRequest, hasCode, StatusError } from "../../model/errors.ts";
 import type { Pod, Service } from "../../model/object.ts";
 import { tcpPortsOfPod, tcpPortsOfService, type TcpPort } from "../../model/ports.ts";
 import { selectorText, serviceSelects } from "../../model/selector.ts";
-import { PODS, readPodIfAllowed } from "../resources/pod.ts";
+import { readPodIfAllowed } from "../resources/pod.ts";
 
-const SERVICES = { group: "", version: "v1", plural: "services" };
 const PODS_PER_PAGE = 50;
 
 /** Where a forward's connections go. */

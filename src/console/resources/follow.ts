@@ -2,6 +2,7 @@ import { watchForChanges } from "../../kube/change-watch.ts";
 import { resourcePath } from "../../kube/paths.ts";
 import type { Kind } from "../../model/kind.ts";
 import { Listeners } from "../../model/listeners.ts";
+import { fieldEquals } from "../../model/selector.ts";
 import type { Inquiry } from "../inquiry.ts";
 
 const WATCH_LINGER_MS = 10_000;
@@ -35,6 +36,6 @@ export function followObject(
   inquiry: Inquiry,
   object: { kind: Kind; namespace: string | undefined; name: string },
 ): void {
-  const fieldSelector = `metadata.name=${object.name.replaceAll(/[\\,=]/g, "\\$&")}`;
+  const fieldSelector = fieldEquals("metadata.name", object.name);
   followObjects(inquiry, object.kind, object.namespace, { fieldSelector });
 }

@@ -2,7 +2,7 @@ import { rowMaker, type Row } from "../../cache/row.ts";
 import type { ObjectAddress } from "../../contract/common.ts";
 import type { DeleteOptions, ObjectDetail } from "../../contract/object.ts";
 import { readText, requestJson } from "../../kube/client.ts";
-import { listPages, objectFormat } from "../../kube/list-watch.ts";
+import { listAll } from "../../kube/list-watch.ts";
 import { resourcePath } from "../../kube/paths.ts";
 import { readTable, TABLE_ACCEPT } from "../../kube/table.ts";
 import type { Column } from "../../model/cell.ts";
@@ -13,8 +13,6 @@ import type { KubeObject } from "../../model/object.ts";
 import { maskSecret } from "../../model/secret.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { followObject } from "./follow.ts";
-
-const PAGE_SIZE = 500;
 
 export interface Located {
   kind: Kind;
@@ -75,15 +73,7 @@ export async function listObjects<Full extends KubeObject = KubeObject>(
   namespace: string | undefined,
   query?: { labelSelector?: string; fieldSelector?: string },
 ): Promise<Full[]> {
-  const path = resourcePath(await inquiry.kind(resource), { namespace });
-  const objects: Full[] = [];
-  const pages = listPages(
-    { client: inquiry.client, path, query, format: objectFormat<Full>() },
-    PAGE_SIZE,
-    inquiry.signal,
-  );
-  for await (const page of pages) objects.push(...page.items);
-  return objects;
+  return listAll<Full>(inquiry, resourcePath(await inquiry.kind(resource), { namespace }), query);
 }
 
 export async function deleteObject(inquiry: Inquiry, address: ObjectAddress, options: DeleteOptions): Promise<void> {

@@ -1,13 +1,9 @@
 /** What logs, terminals and port forwards all need to know about a pod. */
 import { requestJson, type KubeClient } from "../../kube/client.ts";
-import { resourcePath } from "../../kube/paths.ts";
+import { NODES, PODS, resourcePath } from "../../kube/paths.ts";
 import { hasCode, StatusError } from "../../model/errors.ts";
 import type { Node, Pod } from "../../model/object.ts";
 import { SIMULATED_NODE_LABEL } from "../../model/simulated-node.ts";
-
-export const PODS = { group: "", version: "v1", plural: "pods" };
-const NODES = { group: "", version: "v1", plural: "nodes" };
-const DEFAULT_CONTAINER_ANNOTATION = "kubectl.kubernetes.io/default-container";
 
 /** Undefined for a user who may not read the pod, and who may have a right to one of its subresources all the same. */
 export function readPodIfAllowed(
@@ -18,11 +14,6 @@ export function readPodIfAllowed(
   return requestJson<Pod>(client, { path: resourcePath(PODS, { namespace, name }), signal }).catch((error: unknown) =>
     hasCode(error, 403) ? undefined : Promise.reject(error),
   );
-}
-
-export function defaultContainer({ metadata, spec }: Pod): string | undefined {
-  const preferred = metadata.annotations?.[DEFAULT_CONTAINER_ANNOTATION];
-  return (spec?.containers.find(({ name }) => name === preferred) ?? spec?.containers[0])?.name;
 }
 
 export async function refuseSimulated(

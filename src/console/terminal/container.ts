@@ -1,11 +1,12 @@
 import type { ContainerAddress } from "../../contract/terminal.ts";
 import type { KubeClient } from "../../kube/client.ts";
 import { exec, type ExecRequest, type Execution } from "../../kube/exec.ts";
-import { resourcePath } from "../../kube/paths.ts";
+import { PODS, resourcePath } from "../../kube/paths.ts";
 import { notFound, StatusError } from "../../model/errors.ts";
 import type { Pod } from "../../model/object.ts";
+import { defaultContainer } from "../../model/pod.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { defaultContainer, PODS, readPodIfAllowed, refuseSimulated } from "../resources/pod.ts";
+import { readPodIfAllowed, refuseSimulated } from "../resources/pod.ts";
 import { streamRights } from "./stream-rights.ts";
 
 const MAX_KEPT_CHARACTERS = 4096;

@@ -1,27 +1,30 @@
 import { randomBytes } from "node:crypto";
 import type { DebugContainer, DebugRequest } from "../../contract/terminal.ts";
 import { readText, requestJson } from "../../kube/client.ts";
-import { resourcePath } from "../../kube/paths.ts";
+import { PODS, resourcePath } from "../../kube/paths.ts";
 import { notFound, StatusError } from "../../model/errors.ts";
 import type { Container, Pod } from "../../model/object.ts";
+import { defaultContainer, hasFinished } from "../../model/pod.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { defaultContainer, PODS, refuseSimulated } from "../resources/pod.ts";
+import { replaced } from "../operations/target.ts";
+import { refuseSimulated } from "../resources/pod.ts";
 
 /** The user of distroless images, which are the usual reason to debug this way. */
 const NON_ROOT_USER = 65_532;
 
 /** Adds an ephemeral container that sees the target's processes. Kubernetes has no way to remove one. */
 export async function addDebugContainer(
-  { client, signal }: Inquiry,
+  inquiry: Inquiry,
   address: { namespace: string; name: string },
   request: DebugRequest,
 ): Promise<DebugContainer> {
+  const { client, signal } = inquiry;
   const pod = await requestJson<Pod>(client, { path: resourcePath(PODS, address), signal });
   if (request.uid && request.uid !== pod.metadata.uid) {
-    throw new StatusError(409, "Conflict", `The pod ${address.name} has been replaced by another of the same name.`);
+    throw replaced({ kind: await inquiry.kind("pods"), name: address.name });
   }
   await refuseSimulated(client, pod, "terminals", signal);
-  if (pod.status?.phase === "Succeeded" || pod.status?.phase === "Failed") {
+  if (hasFinished(pod.status)) {
     throw new StatusError(409, "NotRunning", `The pod ${address.name} has ended, so no container can start in it.`);
   }
   const targetName = request.target ?? defaultContainer(pod);

@@ -3,6 +3,7 @@ import type { ScopedRows } from "../../cache/scoped-rows.ts";
 import { allocatableOf } from "../../model/kinds/node.ts";
 import { podProfile } from "../../model/kinds/pod.ts";
 import type { Node } from "../../model/object.ts";
+import { hasFinished } from "../../model/pod.ts";
 import { sumOf, type Amounts } from "../../model/workloads/pod-resources.ts";
 import type { Inquiry, Wait } from "../inquiry.ts";
 import { selectPods } from "./members.ts";
@@ -19,7 +20,7 @@ export interface NodeAllocation {
 
 export async function readNodeAllocation(inquiry: Inquiry, node: Node, wait?: Wait): Promise<NodeAllocation> {
   const selected = await selectPods(inquiry, { node: node.metadata.name }, wait);
-  const pods = selected.rows.filter((pod) => !["Succeeded", "Failed"].includes(factsOf(podProfile, pod).phase));
+  const pods = selected.rows.filter((pod) => !hasFinished(factsOf(podProfile, pod)));
   const resources = pods.map((pod) => factsOf(podProfile, pod).resources);
   return {
     source: selected.pods,

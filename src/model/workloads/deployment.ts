@@ -1,4 +1,4 @@
-import type { Deployment, PodTemplate, ReplicaSet } from "../object.ts";
+import { controllerOf, type Deployment, type PodTemplate, type ReplicaSet } from "../object.ts";
 
 export const TEMPLATE_HASH_LABEL = "pod-template-hash";
 
@@ -15,9 +15,7 @@ export function splitReplicaSets(
 ): { current?: ReplicaSet; old: ReplicaSet[] } {
   const birth = ({ metadata }: ReplicaSet) => `${metadata.creationTimestamp} ${metadata.name}`;
   const owned = sets
-    .filter(({ metadata }) =>
-      metadata.ownerReferences?.some((owner) => owner.controller && owner.uid === deployment.metadata.uid),
-    )
+    .filter((set) => controllerOf(set)?.uid === deployment.metadata.uid)
     .sort((a, b) => (birth(a) < birth(b) ? -1 : 1));
   // The API server writes fields in a fixed order, so equal templates have equal text.
   const textOf = ({ spec }: Deployment | ReplicaSet) => JSON.stringify(withoutTemplateHash(spec?.template));

@@ -1,4 +1,5 @@
-import type { OwnerReference, Pod, PodDisruptionBudget } from "../object.ts";
+import { controllerOf, type OwnerReference, type Pod, type PodDisruptionBudget } from "../object.ts";
+import { hasFinished } from "../pod.ts";
 import { matchesSelector, parseSelector, selectorText } from "../selector.ts";
 
 export interface Fate {
@@ -6,8 +7,6 @@ export interface Fate {
   /** Named after the flags of `kubectl drain`. */
   needs: ("force" | "deleteEmptyDirData")[];
 }
-
-const controllerOf = (pod: Pod) => pod.metadata.ownerReferences?.find((owner) => owner.controller);
 
 export function daemonSetOf(pod: Pod): OwnerReference | undefined {
   const controller = controllerOf(pod);
@@ -17,7 +16,7 @@ export function daemonSetOf(pod: Pod): OwnerReference | undefined {
 /** What `kubectl drain --ignore-daemonsets` does with a pod. An orphan's DaemonSet no longer exists. */
 export function fateInDrain(pod: Pod, orphan: boolean): Fate {
   if (pod.metadata.annotations?.["kubernetes.io/config.mirror"] !== undefined) return { stays: "mirror", needs: [] };
-  if (pod.status?.phase === "Succeeded" || pod.status?.phase === "Failed") return { needs: [] };
+  if (hasFinished(pod.status)) return { needs: [] };
   if (daemonSetOf(pod) && !orphan) return { stays: "daemonSet", needs: [] };
   const needs: Fate["needs"] = [];
   if (orphan || !controllerOf(pod)) needs.push("force");

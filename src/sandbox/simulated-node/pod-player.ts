@@ -1,12 +1,12 @@
 import { requestJson, type KubeClient } from "../../kube/client.ts";
-import { resourcePath } from "../../kube/paths.ts";
+import { PODS, resourcePath } from "../../kube/paths.ts";
 import { hasCode } from "../../model/errors.ts";
 import type { Pod } from "../../model/object.ts";
+import { hasFinished } from "../../model/pod.ts";
 import { EventRecorder } from "./events.ts";
-import { hasFinished, stepPod } from "./pod-status.ts";
+import { stepPod } from "./pod-status.ts";
 import { findBlockers } from "./references.ts";
 
-const PODS = { group: "", version: "v1", plural: "pods" };
 const RETRY_MS = 1000;
 
 /** Plays one pod's life. It takes a step whenever the pod changes, its own writes included, or a timer is due. */
@@ -54,7 +54,7 @@ export class PodPlayer {
   async #step(pod: Pod): Promise<number | undefined> {
     const client = this.#client;
     const { name, namespace, uid, deletionTimestamp } = pod.metadata;
-    if (hasFinished(pod)) {
+    if (hasFinished(pod.status)) {
       if (!deletionTimestamp) return undefined;
       const body = { gracePeriodSeconds: 0, preconditions: { uid } };
       await requestJson(client, { method: "DELETE", path: resourcePath(PODS, { namespace, name }), body });

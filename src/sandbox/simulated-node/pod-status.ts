@@ -1,4 +1,5 @@
 import type { Container, ContainerStatus, Pod } from "../../model/object.ts";
+import { hasFinished } from "../../model/pod.ts";
 import { NODE_ADDRESS } from "../layout.ts";
 import { timestamp } from "../timestamp.ts";
 import { RECHECK_MS, stepContainer, terminate, waitingStatus, willRestart } from "./containers.ts";
@@ -20,8 +21,6 @@ export interface PodStep {
   events: PodEvent[];
   againInMs?: number;
 }
-
-export const hasFinished = (pod: Pod): boolean => pod.status?.phase === "Succeeded" || pod.status?.phase === "Failed";
 
 const isSidecar = (container: Container) => container.restartPolicy === "Always";
 const letsOthersStart = (container: Container, { state }: ContainerStatus) =>
@@ -75,7 +74,7 @@ export function stepPod(pod: Pod, scene: PodScene): PodStep {
   });
   const statuses = containers.map((container) => advance(container, "spec.containers", initialized));
   const phase = deleting ? "Failed" : phaseOf(statuses, restartPolicy);
-  const finished = phase === "Succeeded" || phase === "Failed";
+  const finished = hasFinished({ phase });
   const podIP = hasSandbox ? (pod.spec?.hostNetwork ? NODE_ADDRESS : scene.address()) : undefined;
 
   const status: PodStatus = {

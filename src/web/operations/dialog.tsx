@@ -2,6 +2,7 @@ import "./dialog.css";
 import { Button, Group, Modal } from "@mantine/core";
 import { CatchBoundary } from "@tanstack/react-router";
 import { Suspense, type ReactNode } from "react";
+import { controllerOf } from "../../model/object.ts";
 import type { ObjectProps } from "../kinds/kind-view.ts";
 import { useClusterName } from "../navigation/use-search.ts";
 import { CopyButton } from "../ui/controls.tsx";
@@ -120,7 +121,7 @@ export function Subject({ name, namespace }: { name: string; namespace?: string 
 
 /** Whatever is changed here, a controlling owner is likely to change back. */
 export function OwnerWarning({ object }: Pick<ObjectProps, "object">) {
-  const owner = object.metadata.ownerReferences?.find(({ controller }) => controller);
+  const owner = controllerOf(object);
   return (
     owner && (
       <Notice tone="warning">

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { hasFinished, stepPod } from "../../../src/sandbox/simulated-node/pod-status.ts";
+import { hasFinished } from "../../../src/model/pod.ts";
+import { stepPod } from "../../../src/sandbox/simulated-node/pod-status.ts";
 import { SIMULATION } from "../../../src/sandbox/simulated-node/script.ts";
 
 const app = { name: "app", image: "app:1" };
@@ -13,7 +14,7 @@ const newPod = (spec = {}, metadata = {}) => ({
 function play(pod, { seconds = 60, mounts = [] as string[] } = {}) {
   const blockers = { mounts, environments: new Map() };
   const events = [];
-  for (let nowMs = 0; nowMs <= seconds * 1000 && !hasFinished(pod);) {
+  for (let nowMs = 0; nowMs <= seconds * 1000 && !hasFinished(pod.status);) {
     const step = stepPod(pod, { blockers, address: () => "10.244.0.2", nowMs });
     events.push(...step.events.map((event) => ({ ...event, second: nowMs / 1000 })));
     if (JSON.stringify(step.status) === JSON.stringify(pod.status)) nowMs += step.againInMs ?? Infinity;

@@ -1,10 +1,10 @@
 import type { Eviction, PlannedPod } from "../../../contract/drain.ts";
 import { requestJson } from "../../../kube/client.ts";
 import { metadataFormat } from "../../../kube/list-watch.ts";
-import { resourcePath } from "../../../kube/paths.ts";
+import { PODS, resourcePath } from "../../../kube/paths.ts";
 import { hasCode, messageOf } from "../../../model/errors.ts";
 import type { KubeObject } from "../../../model/object.ts";
-import { PODS, type Caller } from "./plan.ts";
+import type { Caller } from "./plan.ts";
 
 export type Progress = Pick<Eviction, "state" | "message"> & { retryAfterMs?: number };
 

@@ -1,16 +1,15 @@
 import pLimit from "p-limit";
 import type { DrainConsent, PlannedPod } from "../../../contract/drain.ts";
 import { requestJson, type KubeClient } from "../../../kube/client.ts";
-import { metadataFormat } from "../../../kube/list-watch.ts";
-import { resourcePath } from "../../../kube/paths.ts";
+import { listAll, metadataFormat } from "../../../kube/list-watch.ts";
+import { PODS, resourcePath } from "../../../kube/paths.ts";
 import { hasCode } from "../../../model/errors.ts";
 import type { Pod, PodDisruptionBudget } from "../../../model/object.ts";
+import { fieldEquals } from "../../../model/selector.ts";
 import { budgetCovers, daemonSetOf, fateInDrain } from "../../../model/workloads/eviction.ts";
-import { listObjects } from "../target.ts";
 
 export const MAX_CONCURRENT_REQUESTS = 8;
 
-export const PODS = { group: "", version: "v1", plural: "pods" };
 const DAEMON_SETS = { group: "apps", version: "v1", plural: "daemonsets" };
 const BUDGETS = { group: "policy", version: "v1", plural: "poddisruptionbudgets" };
 
@@ -21,8 +20,8 @@ export interface Caller {
 
 /** Every pod of a node, from the API server: a cache can lag, or hold only the namespaces that the user may see. */
 export async function planDrain(caller: Caller, node: string): Promise<PlannedPod[]> {
-  const fieldSelector = `spec.nodeName=${node.replaceAll(/[\\,=]/g, "\\$&")}`;
-  const pods = await listObjects<Pod>(caller, resourcePath(PODS), { fieldSelector });
+  const fieldSelector = fieldEquals("spec.nodeName", node);
+  const pods = await listAll<Pod>(caller, resourcePath(PODS), { fieldSelector });
   const limit = pLimit(MAX_CONCURRENT_REQUESTS);
   const namespaces = new Set(pods.map(({ metadata }) => metadata.namespace));
   const budgets = (await limit.map(namespaces, (namespace) => budgetsIn(caller, namespace))).flat();
@@ -40,7 +39,7 @@ export const lacksConsent = (pod: PlannedPod, consent: DrainConsent) => pod.need
 
 /** These only explain a wait. The API server enforces them whether or not the user may read them. */
 function budgetsIn(caller: Caller, namespace: string | undefined): Promise<PodDisruptionBudget[]> {
-  return listObjects<PodDisruptionBudget>(caller, resourcePath(BUDGETS, { namespace })).catch((error: unknown) =>
+  return listAll<PodDisruptionBudget>(caller, resourcePath(BUDGETS, { namespace })).catch((error: unknown) =>
     hasCode(error, 403) ? [] : Promise.reject(error),
   );
 }

@@ -26,12 +26,6 @@ export function containersOf({ spec, status }: Pod): PodContainer[] {
   ];
 }
 
-/** The one whose logs kubectl would show. */
-export function defaultContainer(pod: Pod): string | undefined {
-  const annotated = pod.metadata.annotations?.["kubectl.kubernetes.io/default-container"];
-  return containersOf(pod).some(({ spec }) => spec.name === annotated) ? annotated : pod.spec?.containers[0]?.name;
-}
-
 /** The init container that the pod is waiting for, whose log is then the one that matters. */
 export function blockingInitContainer(pod: Pod): string | undefined {
   const blocking = containersOf(pod).find(

@@ -3,6 +3,7 @@ import { IconDownload, IconFlask } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Pod } from "../../../model/object.ts";
+import { defaultContainer } from "../../../model/pod.ts";
 import { objectPath, request } from "../../api/http.ts";
 import { LogViewer } from "../../logs/log-viewer.tsx";
 import { useLog, useLogStart } from "../../logs/use-log.ts";
@@ -11,7 +12,7 @@ import { Toggle } from "../../ui/controls.tsx";
 import { saveFile } from "../../ui/save-file.ts";
 import { Notice, State } from "../../ui/states.tsx";
 import type { ObjectProps } from "../kind-view.ts";
-import { blockingInitContainer, containersOf, defaultContainer } from "./containers.ts";
+import { blockingInitContainer, containersOf } from "./containers.ts";
 
 export default function LogsTab({ address, object }: ObjectProps) {
   const pod = object as Pod;
