@@ -1,9 +1,9 @@
 import type { ContainerAddress } from "../../contract/terminal.ts";
-import type { KubeClient } from "../../kube/client.ts";
+import { QUICK_ANSWER_MS } from "../../kube/client.ts";
 import { exec, type ExecRequest, type Execution } from "../../kube/exec.ts";
 import { PODS, resourcePath } from "../../kube/paths.ts";
 import { notFound, StatusError } from "../../model/errors.ts";
-import type { Pod } from "../../model/object.ts";
+import type { ContainerStatus, Pod } from "../../model/object.ts";
 import { defaultContainer } from "../../model/pod.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { readPodIfAllowed, refuseSimulated } from "../resources/pod.ts";
@@ -17,6 +17,8 @@ const NO_SUCH_PROGRAM = /executable file .*not found|no such file or directory|c
 /** A container in which the user may run programs. */
 export interface Container {
   requireRights(this: void): Promise<void>;
+  /** Whether its names still lead to the run of the container that was found. False if that cannot be told. */
+  isSameRun(): Promise<boolean>;
   exec(request: Pick<ExecRequest, "command" | "tty" | "signal">): Promise<Execution>;
 }
 
@@ -24,27 +26,41 @@ export async function findContainer(inquiry: Inquiry, address: ContainerAddress)
   const { client, signal } = inquiry;
   const check = await streamRights(inquiry, "exec");
   await check(address);
-  const container = await runningContainer(client, address, signal);
-  const path = resourcePath(PODS, { ...address, subresource: "exec" });
-  return { requireRights: () => check(address), exec: (request) => exec(client, { ...request, path, container }) };
-}
-
-async function runningContainer(client: KubeClient, address: ContainerAddress, signal: AbortSignal) {
   const pod = await readPodIfAllowed(client, address, signal);
-  if (!pod) return address.container;
-  await refuseSimulated(client, pod, "terminals", signal);
-  const name = address.container ?? defaultContainer(pod);
-  requireRunning(pod, name);
-  return name;
+  const container = address.container ?? (pod && defaultContainer(pod));
+  if (pod) {
+    await refuseSimulated(client, pod, "terminals", signal);
+    requireRunning(pod, container);
+  }
+  const run = runOf(pod, container);
+  const readAgain = () =>
+    readPodIfAllowed(client, address, AbortSignal.timeout(QUICK_ANSWER_MS)).catch(() => undefined);
+  const path = resourcePath(PODS, { ...address, subresource: "exec" });
+  return {
+    requireRights: () => check(address),
+    isSameRun: async () => run !== undefined && run === runOf(await readAgain(), container),
+    exec: (request) => exec(client, { ...request, path, container }),
+  };
 }
 
-function requireRunning({ metadata, spec, status }: Pod, name: string | undefined): void {
+function statusOf({ status }: Pod, name: string | undefined): ContainerStatus | undefined {
+  const statuses = [status?.containerStatuses, status?.initContainerStatuses, status?.ephemeralContainerStatuses];
+  return statuses.flat().find((each) => each?.name === name);
+}
+
+/** Differs after a restart of the container, and in a pod that has taken the name. */
+function runOf(pod: Pod | undefined, name: string | undefined): string | undefined {
+  const status = pod && statusOf(pod, name);
+  return status?.state?.running && status.containerID ? `${pod?.metadata.uid} ${status.containerID}` : undefined;
+}
+
+function requireRunning(pod: Pod, name: string | undefined): void {
+  const { metadata, spec, status } = pod;
   const isIt = (container: { name: string } | undefined) => container?.name === name;
   if (![spec?.containers, spec?.initContainers, spec?.ephemeralContainers].flat().some(isIt)) {
     throw notFound(`The pod ${metadata.name} has no container ${name}.`);
   }
-  const statuses = [status?.containerStatuses, status?.initContainerStatuses, status?.ephemeralContainerStatuses];
-  const { running, waiting, terminated } = statuses.flat().find(isIt)?.state ?? {};
+  const { running, waiting, terminated } = statusOf(pod, name)?.state ?? {};
   if (running) return;
   const why = (waiting ?? terminated)?.reason ?? status?.phase ?? "Pending";
   throw new StatusError(409, "NotRunning", `The container ${name} is not running: ${why}.`);

@@ -3,6 +3,7 @@ import type { TerminalSize } from "../../contract/terminal-socket.ts";
 import type { Execution } from "../../kube/exec.ts";
 import { keepStart, runBriefly, type Container } from "./container.ts";
 import { announcedProcessId, type Shell } from "./shells.ts";
+import { isRefusal } from "./stream-rights.ts";
 
 export const CTRL_C = Buffer.of(3);
 const CTRL_D = Buffer.of(4);
@@ -67,19 +68,34 @@ export class RemoteShell {
   async hangUp(): Promise<void> {
     // Once the connection is gone, the container may have restarted, and the process id may be another's.
     if (!this.#isConnected) return;
-    const wasSignalled = await this.#signal().catch(() => false);
-    for (const key of wasSignalled ? [] : [CTRL_C, CTRL_D]) {
-      void this.write(key);
-      await pause(KEY_PAUSE_MS);
+    try {
+      await this.#container.requireRights();
+      if (!(await this.#signal().catch(() => false))) await this.#typeExit();
+    } catch (error) {
+      if (isRefusal(error)) await this.#typeExit();
     }
+    this.disconnect();
+  }
+
+  /** Leaves the shell, and whatever it runs, to go on. */
+  disconnect(): void {
+    if (!this.#isConnected) return;
+    this.#isConnected = false;
     this.#execution.close();
   }
 
   async #signal(): Promise<boolean> {
-    await this.#container.requireRights();
     const processId = announcedProcessId(this.#firstOutput);
     const command = processId && this.#shell.hangUp?.(processId);
-    if (!command || !this.#isConnected) return false;
+    // An exec goes by name, and in a namesake that process id is another program's.
+    if (!command || !(await this.#container.isSameRun()) || !this.#isConnected) return false;
     return (await runBriefly(this.#container, command))?.code === 0;
+  }
+
+  async #typeExit(): Promise<void> {
+    for (const key of [CTRL_C, CTRL_D]) {
+      void this.write(key);
+      await pause(KEY_PAUSE_MS);
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { forbidden } from "../../model/errors.ts";
+import { forbidden, hasCode } from "../../model/errors.ts";
 import type { Inquiry } from "../inquiry.ts";
 
 export type RightsCheck = (pod: { namespace: string; name: string }) => Promise<void>;
@@ -18,6 +18,9 @@ export async function streamRights(inquiry: Inquiry, subresource: "exec" | "port
     if (get) throw forbidden(`${get} Over a WebSocket, Kubernetes asks for "get" as well as "create".`);
   };
 }
+
+/** Any other failure of a check is no answer: a reason to close a stream, but not to interrupt the user's program. */
+export const isRefusal = (error: unknown): boolean => hasCode(error, 403);
 
 /** Repeats a check until it fails, which includes getting no answer, or until the signal aborts. */
 export function recheck(

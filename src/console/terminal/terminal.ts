@@ -12,7 +12,7 @@ import { findContainer } from "./container.ts";
 import { PacedOutput } from "./paced-output.ts";
 import { CTRL_C, RemoteShell } from "./remote-shell.ts";
 import { findShell } from "./shells.ts";
-import { recheck } from "./stream-rights.ts";
+import { isRefusal, recheck } from "./stream-rights.ts";
 
 const MAX_TERMINALS = 64;
 /** How long the ending of its shells may hold up a cluster's disconnection. */
@@ -98,7 +98,11 @@ export class Terminal {
     const remote = (this.#remote = await RemoteShell.start(container, shell));
     signal.throwIfAborted();
     const everyMs = inquiry.settings.timing.recheckMs;
-    recheck(container.requireRights, { everyMs, signal, onFailure: (error) => this.abort(error) });
+    const onFailure = (error: unknown) => {
+      if (!signal.aborted && !isRefusal(error)) remote.disconnect();
+      this.abort(error);
+    };
+    recheck(container.requireRights, { everyMs, signal, onFailure });
     if (this.#size) void remote.resize(this.#size);
     this.#screen.tell({ type: "started", shell: shell.name });
     return remote;

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
 import { copyFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { Terminal } from "../../../src/console/terminal/terminal.ts";
 import { INPUT_WINDOW_BYTES, OUTPUT_WINDOW_BYTES } from "../../../src/contract/terminal-socket.ts";
+import { readText } from "../../../src/kube/client.ts";
 import { exec } from "../../../src/kube/exec.ts";
+import { StatusError } from "../../../src/model/errors.ts";
 import { openApi, type Api } from "../../support/api.ts";
 import { sharedCluster } from "../../support/cluster.ts";
 import { clientFor } from "../../support/kubeconfigs.ts";
@@ -127,6 +130,63 @@ describe.skipIf(!cluster.realNode)("in a real pod", () => {
         expect((await shell.ended()).problem.code).toBe(400);
       },
     );
+  });
+
+  describe("the end of a shell", () => {
+    /** A real shell that runs `sleep`, with `faults` to change what its checks are told. */
+    async function busyShell(recheckMs = 60_000) {
+      const sections = { server: cluster.server, "certificate-authority": cluster.caFile };
+      const real = await clientFor({ cluster: sections, user: { token: cluster.tokens.admin } });
+      const faults = { pod: (text: string) => text, unansweredReviews: 0 };
+      const commands: string[] = [];
+      const client = {
+        async request(request) {
+          const response = await real.request(request);
+          return { ...response, body: [Buffer.from(faults.pod(await readText(response)))] };
+        },
+        openSocket(request) {
+          commands.push(request.query.command.join(" "));
+          return real.openSocket(request);
+        },
+      };
+      const busy = new StatusError(429, "TooManyRequests", "Try again later.");
+      const inquiry = {
+        client,
+        signal: new AbortController().signal,
+        gate: { refusal: () => (faults.unansweredReviews-- > 0 ? Promise.reject(busy) : Promise.resolve()) },
+        kind: () => ({}),
+        cluster: { attached: (Feature) => new Feature() },
+        settings: { timing: { recheckMs } },
+      };
+      let output = "";
+      const terminal = new Terminal({ show: (bytes) => void (output += bytes.toString()), tell() {}, close() {} });
+      const ended = terminal.run(Promise.resolve(inquiry as never), app);
+      await expect.poll(() => output).toMatch(/[#$] /);
+      terminal.write(Buffer.from(`sh -c 'echo "$$,"; exec sleep 603'\n`));
+      await expect.poll(() => output).toMatch(/\d+,/);
+      const program = () => inPod(`cat /proc/${/(\d+),/.exec(output)![1]}/cmdline 2>/dev/null || true`);
+      return { terminal, faults, ended, program, signals: () => commands.filter((each) => each.includes("-HUP")) };
+    }
+
+    test.each([
+      ["has been replaced", (text: string) => text.replace('"uid":"', '"uid":"another-')],
+      ["has restarted its container", (text: string) => text.replaceAll('"containerID":"', '"containerID":"another-')],
+      ["cannot be read", () => "<html>"],
+    ])("is by keys, and not by a signal, when the pod %s", async (_what, change) => {
+      const { terminal, faults, program, signals } = await busyShell();
+      faults.pod = change;
+      await terminal.hangUp();
+      expect(signals()).toEqual([]);
+      await expect.poll(program).toBe("");
+    });
+
+    test.each(["repeated", "last"])("interrupts nothing when the %s check of rights gets no answer", async (which) => {
+      const { terminal, faults, ended, program, signals } = await busyShell(which === "repeated" ? 100 : undefined);
+      faults.unansweredReviews = 1;
+      if (which === "last") await terminal.hangUp();
+      await ended;
+      expect([signals(), await program()]).toEqual([[], "sleep\u0000603\0"]);
+    });
   });
 
   test("a container with no shell says so, and a debug container sees its processes and files", async () => {
