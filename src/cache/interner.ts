@@ -1,3 +1,5 @@
+import { stringifyJson } from "../model/json.ts";
+
 /** Past this the pool starts over, so that values which never repeat cannot grow it. Rows keep what they share. */
 const MAX_ENTRIES = 20_000;
 
@@ -11,7 +13,7 @@ export class Interner {
   }
 
   json<Value extends object>(value: Value): Value {
-    return share(this.#values, JSON.stringify(value), value) as Value;
+    return share(this.#values, stringifyJson(value), value) as Value;
   }
 }
 

@@ -1,13 +1,14 @@
 import type { ListPage } from "../../contract/list.ts";
 import type { ListDelta } from "../../contract/live.ts";
+import { stringifyJson } from "../../model/json.ts";
 
 /** Turns each page sent under one subscription into what differs from the page before. */
 export function listDeltaEncoder(): (page: ListPage) => ListDelta {
   let sentColumns = "";
   let sentRows = new Map<string, number>();
   return ({ columns, rows, ...rest }) => {
-    const columnsText = JSON.stringify(columns);
-    const rowTexts = rows.map((row) => JSON.stringify(row));
+    const columnsText = stringifyJson(columns);
+    const rowTexts = rows.map((row) => stringifyJson(row));
     const delta = {
       ...rest,
       columns: columnsText === sentColumns ? undefined : columns,

@@ -1,3 +1,4 @@
+import { stringifyJson } from "../json.ts";
 import { controllerOf, type Deployment, type PodTemplate, type ReplicaSet } from "../object.ts";
 
 export const TEMPLATE_HASH_LABEL = "pod-template-hash";
@@ -18,7 +19,7 @@ export function splitReplicaSets(
     .filter((set) => controllerOf(set)?.uid === deployment.metadata.uid)
     .sort((a, b) => (birth(a) < birth(b) ? -1 : 1));
   // The API server writes fields in a fixed order, so equal templates have equal text.
-  const textOf = ({ spec }: Deployment | ReplicaSet) => JSON.stringify(withoutTemplateHash(spec?.template));
+  const textOf = ({ spec }: Deployment | ReplicaSet) => stringifyJson(withoutTemplateHash(spec?.template));
   const current = owned.find((set) => textOf(set) === textOf(deployment));
   return { current, old: owned.filter((set) => set !== current) };
 }

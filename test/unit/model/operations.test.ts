@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { parseJson } from "../../../src/model/json.ts";
+import { splitReplicaSets } from "../../../src/model/workloads/deployment.ts";
 import { budgetCovers, fateInDrain } from "../../../src/model/workloads/eviction.ts";
 import { rolloutProgress } from "../../../src/model/workloads/rollout.ts";
 import { kubectlCommands } from "../../../src/web/object/kubectl-command.ts";
@@ -69,4 +71,15 @@ test("several objects take a kubectl command for each namespace", () => {
     "kubectl delete roles/one roles/three -n a --context=prod",
     "kubectl delete 'roles/$(two)' -n b --context=prod",
   ]);
+});
+
+test("templates that differ only in a 64-bit integer are told apart", () => {
+  const spec = (seconds: string) => parseJson(`{"template":{"spec":{"terminationGracePeriodSeconds":${seconds}}}}`);
+  const set = (name: string, seconds: string) => ({
+    metadata: { name, ...ownedBy("Deployment") },
+    spec: spec(seconds),
+  });
+  const deployment = { metadata: { name: "owner", uid: "1" }, spec: spec("9223372036854775807") };
+  const sets = [set("a", "9223372036854775806"), set("b", "9223372036854775807")];
+  expect(splitReplicaSets(deployment as never, sets as never)).toEqual({ current: sets[1], old: [sets[0]] });
 });
