@@ -5,12 +5,13 @@ export interface Status {
   code?: number;
   reason?: string;
   message?: string;
-  details?: { retryAfterSeconds?: number };
+  details?: { name?: string; retryAfterSeconds?: number };
 }
 
 export function errorFromStatus(status: Status): StatusError {
   const seconds = status.details?.retryAfterSeconds;
   return new StatusError(status.code ?? 500, status.reason || "Unknown", status.message || "The API server failed.", {
     retryAfterMs: seconds === undefined ? undefined : seconds * 1000,
+    objectName: status.details?.name,
   });
 }

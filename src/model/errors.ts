@@ -5,12 +5,20 @@ export class StatusError extends Error {
   readonly reason: string;
   /** How long the API server asked us to wait before trying again. */
   readonly retryAfterMs: number | undefined;
+  /** The object that the API server's own Status is about. */
+  readonly objectName: string | undefined;
 
-  constructor(code: number, reason: string, message: string, options: { cause?: unknown; retryAfterMs?: number } = {}) {
+  constructor(
+    code: number,
+    reason: string,
+    message: string,
+    options: { cause?: unknown; retryAfterMs?: number; objectName?: string } = {},
+  ) {
     super(message, { cause: options.cause });
     this.code = code;
     this.reason = reason;
     this.retryAfterMs = options.retryAfterMs;
+    this.objectName = options.objectName;
   }
 }
 
@@ -26,6 +34,16 @@ export const notFound = (message: string): StatusError => new StatusError(404, "
 
 export function hasCode(error: unknown, ...codes: number[]): error is StatusError {
   return error instanceof StatusError && codes.includes(error.code);
+}
+
+/** The API server itself says that there is no such object. A gateway's 404, or one for a whole path, proves nothing. */
+export function isAbsent(error: unknown): boolean {
+  return hasCode(error, 404) && error.reason === "NotFound" && Boolean(error.objectName);
+}
+
+/** The same request may well succeed later. */
+export function isTransient(error: unknown): error is StatusError {
+  return error instanceof StatusError && (error.code === 408 || error.code === 429 || error.code >= 500);
 }
 
 export function messageOf(error: unknown): string {

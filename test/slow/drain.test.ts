@@ -114,6 +114,55 @@ test("a drain outlasts a failing API server, and does not call a node empty that
   await cluster.kubectl(["delete", "pod/late"]);
 });
 
+/** A drain that `guarded-0` holds up, through a relay. */
+async function blockedDrain() {
+  await fillNode();
+  const relay = await faultRelay(cluster);
+  const api = await openApi(relay.kubeconfig);
+  await post(api, `${path}/drain`, {});
+  const drain = async () => (await api.get(`${path}/drain`)).drain;
+  const guarded = async () => (await drain()).evictions.find(({ name }) => name === "guarded-0");
+  await expect.poll(guarded).toMatchObject({ state: "blocked" });
+  return { relay, drain, guarded };
+}
+
+const LISTING = /^\/api\/v1\/pods\?fieldSelector=spec.nodeName/;
+
+test("a gateway's 404 does not make a pod gone", async () => {
+  const { relay, drain, guarded } = await blockedDrain();
+  relay.intercept(({ url }, response) => url!.includes("/pods/guarded-0") && Boolean(response.writeHead(404).end()));
+  await expect.poll(guarded).toMatchObject({ state: "blocked", message: expect.stringContaining("404") });
+  relay.intercept(({ url }, response) => LISTING.test(url!) && Boolean(response.writeHead(404).end()));
+  await expect.poll(drain).toMatchObject({ phase: "incomplete", evictions: [{ state: "blocked" }] });
+});
+
+test("a drain outlasts failed reads and evictions, needs no budgets, and reads no single pod", async () => {
+  const { relay, drain, guarded } = await blockedDrain();
+  const fail = (pattern: RegExp, code: number) =>
+    relay.intercept(({ url }, response) => pattern.test(url!) && Boolean(response.writeHead(code).end()));
+  fail(LISTING, 429);
+  await expect.poll(drain).toMatchObject({ phase: "draining", message: expect.stringContaining("429") });
+  fail(/\/nodes\//, 502);
+  await expect.poll(drain).toMatchObject({ phase: "draining", message: expect.stringContaining("502") });
+  fail(/eviction$/, 500);
+  await expect.poll(guarded).toMatchObject({ state: "blocked", message: expect.stringContaining("500") });
+  fail(/poddisruptionbudgets/, 500);
+  const { pods } = await (await openApi(relay.kubeconfig)).get(`${path}/drain/plan`);
+  expect(pods.find(({ name }) => name === "guarded-0").budgets).toEqual([]);
+  await cluster.apply(budget(0));
+  await expect.poll(drain).toMatchObject({ phase: "drained", message: "" });
+  expect(relay.requests(/\/pods\/[^/]+$/)).toEqual([]);
+});
+
+test.each(["uncordoned", "replaced"])("a drain stops when the node is %s", async (what) => {
+  const { relay, drain } = await blockedDrain();
+  const namesake = JSON.stringify({ metadata: { name: node, uid: "another" }, spec: { unschedulable: true } });
+  if (what === "uncordoned") await cluster.kubectl(["uncordon", node]);
+  else relay.intercept(({ url }, response) => url!.endsWith(`/nodes/${node}`) && Boolean(response.end(namesake)));
+  await expect.poll(drain).toMatchObject({ phase: "incomplete", message: expect.stringContaining(what) });
+  expect(await podsOnNode()).toContain("guarded-0");
+});
+
 test("a drain takes the user's own rights, and is refused by --read-only and for a namesake", async () => {
   await fillNode();
   const nodes = { resources: ["nodes"], verbs: [...READ, "patch"] };

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { DeletionRequest, DeletionResults } from "../../contract/operations.ts";
-import { hasCode, toProblem } from "../../model/errors.ts";
+import { isAbsent, toProblem } from "../../model/errors.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { deleteObject } from "../resources/object.ts";
 import { isAboutUid, replaced } from "./target.ts";
@@ -18,7 +18,7 @@ export async function deleteMany(inquiry: Inquiry, request: DeletionRequest): Pr
       await deleteObject(inquiry, { resource, namespace, name }, { uid, propagation });
       return { ...object, outcome: "deleted" as const };
     } catch (error) {
-      if (hasCode(error, 404)) return { ...object, outcome: "absent" as const };
+      if (isAbsent(error)) return { ...object, outcome: "absent" as const };
       const problem = toProblem(isAboutUid(error) ? replaced({ kind, name }) : error);
       return { ...object, outcome: "failed" as const, problem };
     }

@@ -1,7 +1,7 @@
 import type { ForwardRequest } from "../../contract/port-forward.ts";
 import { requestJson, type KubeClient } from "../../kube/client.ts";
 import { PODS, resourcePath, SERVICES } from "../../kube/paths.ts";
-import { badRequest, hasCode, StatusError } from "../../model/errors.ts";
+import { badRequest, isAbsent, StatusError } from "../../model/errors.ts";
 import type { Pod, Service } from "../../model/object.ts";
 import { tcpPortsOfPod, tcpPortsOfService, type TcpPort } from "../../model/ports.ts";
 import { selectorText, serviceSelects } from "../../model/selector.ts";
@@ -68,7 +68,7 @@ async function* candidates(
 ): AsyncGenerator<Pod> {
   if (current) {
     const pod = await readPodIfAllowed(client, { namespace, name: current }, signal).catch((error: unknown) =>
-      hasCode(error, 404) ? undefined : Promise.reject(error),
+      isAbsent(error) ? undefined : Promise.reject(error),
     );
     if (pod) yield pod;
   }

@@ -43,11 +43,12 @@ export async function readFailure(server: string, { status, headers, body }: Kub
     retryAfterSeconds: secondsToWait(headers["retry-after"]) ?? (typeof asked === "number" ? asked : undefined),
   };
   if (json?.kind === "Status") {
+    const name = isRecord(json.details) && typeof json.details.name === "string" ? json.details.name : undefined;
     return errorFromStatus({
       code: status,
       reason: typeof json.reason === "string" ? json.reason : "",
       message,
-      details,
+      details: { ...details, name },
     });
   }
   const phrase = STATUS_CODES[status] ?? "Unknown";

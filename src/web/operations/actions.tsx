@@ -119,7 +119,6 @@ export function NodeActions(props: ObjectProps) {
   const mayDrain = useAccess(
     patch,
     { verb: "list", resource: "pods" },
-    { verb: "get", resource: "pods" },
     { verb: "create", resource: "pods", subresource: "eviction" },
   );
   const draining = useLive("drain", { name: address.name, uid: object.metadata.uid }).data?.drain?.phase === "draining";

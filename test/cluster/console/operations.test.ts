@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { openApi } from "../../support/api.ts";
 import { sharedCluster } from "../../support/cluster.ts";
+import { faultRelay } from "../../support/fault-relay.ts";
 import { configMap, crd, grant, idlePod, installCrds, object, READ, unique } from "../../support/objects.ts";
 import { autoscaler, cronJob, IDLE, post, read, workload } from "../../support/operations.ts";
 
@@ -283,6 +284,17 @@ describe("deleting many", () => {
     expect(await kubectl("get", "configmaps", "-l", "batch=a", "-o", "name")).toBe(
       "configmap/forbidden\nconfigmap/replaced\n",
     );
+  });
+
+  test.each([
+    ["a gateway's 404", "404 page not found"],
+    ["a 404 for the whole path", JSON.stringify({ kind: "Status", reason: "NotFound", details: {} })],
+  ])("does not take %s for an object that is gone", async (_what, answer) => {
+    const relay = await faultRelay(cluster);
+    relay.intercept(({ method }, response) => method === "DELETE" && Boolean(response.writeHead(404).end(answer)));
+    const deletion = { resource: "configmaps", objects: [{ namespace, name: "any" }] };
+    const { body } = await post(await openApi(relay.kubeconfig), "deletions", deletion);
+    expect(body.results).toMatchObject([{ outcome: "failed", problem: { code: 404 } }]);
   });
 
   test("keeps what they own when asked to", async () => {

@@ -1,27 +1,28 @@
 import type { Eviction, PlannedPod } from "../../../contract/drain.ts";
-import { requestJson } from "../../../kube/client.ts";
-import { metadataFormat } from "../../../kube/list-watch.ts";
+import { requestJson, type KubeClient } from "../../../kube/client.ts";
 import { PODS, resourcePath } from "../../../kube/paths.ts";
-import { hasCode, messageOf } from "../../../model/errors.ts";
-import type { KubeObject } from "../../../model/object.ts";
-import type { Caller } from "./plan.ts";
+import { hasCode, isAbsent, isTransient, messageOf } from "../../../model/errors.ts";
+import type { Pod } from "../../../model/object.ts";
 
-export type Progress = Pick<Eviction, "state" | "message"> & { retryAfterMs?: number };
+export type Progress = Pick<Eviction, "state" | "message">;
 
-/** Looks at a pod, and evicts it if that is still to do. Safe to repeat, whatever became of the last attempt. */
-export async function advanceEviction({ client, signal }: Caller, pod: PlannedPod): Promise<Progress> {
-  const { namespace, name, uid } = pod;
+/** What a listing of the node says of a pod, if anything. Nothing else may call a pod gone. */
+export function progressOf(listed: Pod | undefined): Progress | undefined {
+  if (!listed) return { state: "gone", message: "" };
+  if (!listed.metadata.deletionTimestamp) return undefined;
+  const finalizers = listed.metadata.finalizers?.join(", ");
+  return { state: "terminating", message: finalizers ? `Held by the finalizers ${finalizers}.` : "" };
+}
+
+/**
+ * Never rejects, and is safe to repeat. It takes no signal, since the API server might accept an eviction that was
+ * given up on, and the record must say so.
+ */
+export async function evict(
+  client: KubeClient,
+  { namespace, name, uid }: PlannedPod,
+): Promise<Progress & { retryAfterMs?: number }> {
   try {
-    const path = resourcePath(PODS, { namespace, name });
-    const { metadata } = await requestJson<KubeObject>(client, { path, accept: metadataFormat.watchAccept, signal });
-    // A StatefulSet's new pod has the old one's name.
-    if (metadata.uid !== uid) return { state: "gone", message: "" };
-    if (metadata.deletionTimestamp) {
-      const finalizers = metadata.finalizers?.join(", ");
-      return { state: "terminating", message: finalizers ? `Held by the finalizers ${finalizers}.` : "" };
-    }
-    signal.throwIfAborted();
-    // Not given up on a cancel, since the API server might accept it all the same and the record must say so.
     await requestJson(client, {
       method: "POST",
       path: resourcePath(PODS, { namespace, name, subresource: "eviction" }),
@@ -34,10 +35,13 @@ export async function advanceEviction({ client, signal }: Caller, pod: PlannedPo
     });
     return { state: "terminating", message: "" };
   } catch (error) {
-    signal.throwIfAborted();
-    if (hasCode(error, 404)) return { state: "gone", message: "" };
+    if (isAbsent(error)) return { state: "waiting", message: "" };
     // 429 is a disruption budget's refusal. A namespace that is being deleted refuses evictions, but removes the pod.
-    if (hasCode(error, 409, 429, 502, 503, 504) || (hasCode(error, 403) && /being terminated/.test(messageOf(error)))) {
+    if (
+      isTransient(error) ||
+      hasCode(error, 404, 409) ||
+      (hasCode(error, 403) && /being terminated/.test(messageOf(error)))
+    ) {
       return { state: "blocked", message: error.message, retryAfterMs: error.retryAfterMs };
     }
     return { state: "failed", message: messageOf(error) };

@@ -3,7 +3,7 @@ import type { DrainConsent, PlannedPod } from "../../../contract/drain.ts";
 import { requestJson, type KubeClient } from "../../../kube/client.ts";
 import { listAll, metadataFormat } from "../../../kube/list-watch.ts";
 import { PODS, resourcePath } from "../../../kube/paths.ts";
-import { hasCode } from "../../../model/errors.ts";
+import { hasCode, isAbsent } from "../../../model/errors.ts";
 import type { Pod, PodDisruptionBudget } from "../../../model/object.ts";
 import { fieldEquals } from "../../../model/selector.ts";
 import { budgetCovers, daemonSetOf, fateInDrain } from "../../../model/workloads/eviction.ts";
@@ -19,9 +19,15 @@ export interface Caller {
 }
 
 /** Every pod of a node, from the API server: a cache can lag, or hold only the namespaces that the user may see. */
+export function listPodsOn(caller: Caller, node: string): Promise<Pod[]> {
+  return listAll<Pod>(caller, resourcePath(PODS), { fieldSelector: fieldEquals("spec.nodeName", node) });
+}
+
 export async function planDrain(caller: Caller, node: string): Promise<PlannedPod[]> {
-  const fieldSelector = fieldEquals("spec.nodeName", node);
-  const pods = await listAll<Pod>(caller, resourcePath(PODS), { fieldSelector });
+  return planPods(caller, await listPodsOn(caller, node));
+}
+
+export async function planPods(caller: Caller, pods: Pod[]): Promise<PlannedPod[]> {
   const limit = pLimit(MAX_CONCURRENT_REQUESTS);
   const namespaces = new Set(pods.map(({ metadata }) => metadata.namespace));
   const budgets = (await limit.map(namespaces, (namespace) => budgetsIn(caller, namespace))).flat();
@@ -37,11 +43,12 @@ export async function planDrain(caller: Caller, node: string): Promise<PlannedPo
 
 export const lacksConsent = (pod: PlannedPod, consent: DrainConsent) => pod.needs.some((need) => !consent[need]);
 
-/** These only explain a wait. The API server enforces them whether or not the user may read them. */
+/** These only explain a wait. The API server enforces them whether or not they can be read here. */
 function budgetsIn(caller: Caller, namespace: string | undefined): Promise<PodDisruptionBudget[]> {
-  return listAll<PodDisruptionBudget>(caller, resourcePath(BUDGETS, { namespace })).catch((error: unknown) =>
-    hasCode(error, 403) ? [] : Promise.reject(error),
-  );
+  return listAll<PodDisruptionBudget>(caller, resourcePath(BUDGETS, { namespace })).catch(() => {
+    caller.signal.throwIfAborted();
+    return [];
+  });
 }
 
 /** A DaemonSet that the user may not read is taken to exist, so its pod stays. */
@@ -53,7 +60,8 @@ async function isOrphan({ client, signal }: Caller, pod: Pod): Promise<boolean> 
     await requestJson(client, { path, accept: metadataFormat.watchAccept, signal });
     return false;
   } catch (error) {
-    if (hasCode(error, 403, 404)) return error.code === 404;
+    if (isAbsent(error)) return true;
+    if (hasCode(error, 403)) return false;
     throw error;
   }
 }

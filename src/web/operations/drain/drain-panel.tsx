@@ -1,4 +1,3 @@
-import { useDebouncedValue } from "@mantine/hooks";
 import { IconPlayerStop } from "@tabler/icons-react";
 import type { DrainState, Eviction } from "../../../contract/drain.ts";
 import type { Health } from "../../../model/health/verdict.ts";
@@ -40,9 +39,8 @@ export default function DrainPanel(props: ObjectProps) {
   const drain = data?.drain;
   const running = drain?.phase === "draining";
   const cordoned = (object as Node).spec?.unschedulable;
-  // At the start, news of the drain can come before news of the cordon.
-  const [uncordoned] = useDebouncedValue(running && !cordoned, 2000);
-  if (!drain || (!running && !cordoned)) return null;
+  // A drain that an uncordon has stopped must still say so.
+  if (!drain || (!running && !cordoned && !drain.message)) return null;
 
   const [health, word, meaning] = PHASES[drain.phase];
   const groups = STATES.map((group) => ({
@@ -63,12 +61,9 @@ export default function DrainPanel(props: ObjectProps) {
       <StaleNotice problem={problem} />
       {cancel.error && <Notice tone="error">The drain was not cancelled: {cancel.error.message}</Notice>}
       {drain.message && <Notice tone="error">{drain.message}</Notice>}
-      {running && uncordoned && (
-        <Notice tone="warning">The node is no longer cordoned, so evicted pods may come back to it.</Notice>
-      )}
       <div className="progress">
         <p role="status">
-          <HealthLabel health={health} text={word} /> {meaning}
+          <HealthLabel health={health} text={word} /> {running || cordoned ? meaning : "The node is not cordoned."}
         </p>
         <PartsBar
           parts={groups
