@@ -1,6 +1,6 @@
-import { hasCode, messageOf, StatusError, toProblem } from "../../model/errors.ts";
+import { isAbsent, messageOf, StatusError, toProblem } from "../../model/errors.ts";
 import { profileOf } from "../../model/kinds/registry.ts";
-import type { KubeObject, Service } from "../../model/object.ts";
+import { controllerOf, type KubeObject, type Service } from "../../model/object.ts";
 import { serviceSelects } from "../../model/selector.ts";
 import { WORKLOAD_RESOURCES, type WorkloadFacts, type WorkloadResource } from "../../model/workloads/facts.ts";
 import type { Inquiry } from "../inquiry.ts";
@@ -32,7 +32,7 @@ export async function deleteWorkload(inquiry: Inquiry, address: Address, deleteS
   const failures: { name: string; error: unknown }[] = [];
   for (const { name, uid } of services.map(({ metadata }) => metadata)) {
     await deleteObject(inquiry, { resource: "services", namespace, name }, { uid }).catch((error: unknown) => {
-      if (!hasCode(error, 404)) failures.push({ name, error });
+      if (!isAbsent(error)) failures.push({ name, error });
     });
   }
   if (!failures[0]) return;
@@ -60,9 +60,7 @@ async function findOwnServices(
       .map((other) => templateLabels(kind, other)),
   );
   const othersPods = listObjects(inquiry, "pods", namespace).then((pods) =>
-    pods
-      .filter(({ metadata }) => !metadata.ownerReferences?.some((owner) => owner.controller && owner.uid === uid))
-      .map(({ metadata }) => metadata.labels ?? {}),
+    pods.filter((pod) => controllerOf(pod)?.uid !== uid).map(({ metadata }) => metadata.labels ?? {}),
   );
   const othersLabels = (await Promise.all([...othersTemplates, othersPods])).flat();
   return selecting.filter(({ spec }) => !othersLabels.some((labels) => serviceSelects(spec?.selector ?? {}, labels)));

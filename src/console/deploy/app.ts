@@ -1,16 +1,15 @@
 import { randomInt } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { readText, requestJson, type KubeClient } from "../../kube/client.ts";
-import { resourcePath, type KindLocation } from "../../kube/paths.ts";
+import { resourcePath, SERVICES, type KindLocation } from "../../kube/paths.ts";
 import { appObjects } from "../../model/deploy/app-objects.ts";
 import { appNameFault, specFaults, type AppSpec } from "../../model/deploy/app-spec.ts";
-import { badRequest, hasCode, messageOf, StatusError, toProblem } from "../../model/errors.ts";
+import { badRequest, hasCode, isAbsent, isTransient, messageOf, StatusError, toProblem } from "../../model/errors.ts";
 import type { KubeObject, Service } from "../../model/object.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { coreKind, createObject } from "./create.ts";
 
 const DEPLOYMENTS: KindLocation = { group: "apps", version: "v1", plural: "deployments" };
-const SERVICES = coreKind("services");
 const ROLLBACK_RETRY_DELAYS_MS = [200, 1000, 3000];
 
 const portSuffix = () =>
@@ -24,7 +23,7 @@ export async function isAppNameValid({ client, signal }: Inquiry, namespace: str
   const isFree = (kind: KindLocation) =>
     requestJson(client, { path: resourcePath(kind, { namespace, name }), signal }).then(
       () => false,
-      (error: unknown) => hasCode(error, 404) || Promise.reject(error),
+      (error: unknown) => isAbsent(error) || Promise.reject(error),
     );
   return (await Promise.all([DEPLOYMENTS, coreKind("replicationcontrollers"), SERVICES].map(isFree))).every(Boolean);
 }
@@ -76,7 +75,7 @@ function withOutcome(error: unknown, outcome: string): StatusError {
 function wasCreated(client: KubeClient, { metadata, spec }: Service): Promise<boolean | undefined> {
   return insisting(() => requestJson<Service>(client, { path: resourcePath(SERVICES, metadata) })).then(
     (found) => found.spec?.ports?.[0]?.name === spec?.ports?.[0]?.name,
-    (error: unknown) => (hasCode(error, 404) ? false : undefined),
+    (error: unknown) => (isAbsent(error) ? false : undefined),
   );
 }
 
@@ -87,7 +86,7 @@ async function remove(client: KubeClient, { metadata }: KubeObject): Promise<voi
   await insisting(async () => readText(await client.request({ method: "DELETE", path, body }))).catch(
     (error: unknown) => {
       // Ours is gone already. On 409 a namesake has its place, and that one is not ours to remove.
-      if (!hasCode(error, 404) && !hasCode(error, 409)) throw error;
+      if (!isAbsent(error) && !hasCode(error, 409)) throw error;
     },
   );
 }
@@ -98,7 +97,7 @@ async function insisting<Answer>(attempt: () => Promise<Answer>): Promise<Answer
       return await attempt();
     } catch (error) {
       const delayMs = ROLLBACK_RETRY_DELAYS_MS[failures];
-      if (delayMs === undefined || !hasCode(error, 429, 500, 502, 503, 504)) throw error;
+      if (delayMs === undefined || !isTransient(error)) throw error;
       await delay(delayMs);
     }
   }

@@ -1,6 +1,7 @@
 import { factsOf, type Row } from "../../cache/row.ts";
 import { MAX_TAIL_LINES, type MergedLogQuery } from "../../contract/logs.ts";
 import { podProfile } from "../../model/kinds/pod.ts";
+import { hasFinished } from "../../model/pod.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { findLogSource } from "./source.ts";
 import { Stream } from "./stream.ts";
@@ -23,7 +24,7 @@ interface Member {
 }
 
 const phaseOf = (row: Row) => factsOf(podProfile, row).phase;
-const isOver = (row: Row) => phaseOf(row) === "Succeeded" || phaseOf(row) === "Failed";
+const isOver = (row: Row) => hasFinished(factsOf(podProfile, row));
 const rankOf = (row: Row) => (phaseOf(row) === "Running" ? 0 : isOver(row) ? 2 : 1);
 const isBusy = ({ phase }: Stream) => phase === "followed" || phase === "queued";
 
