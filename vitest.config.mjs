@@ -16,14 +16,15 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000, interval: 100 } },
-    // Tests mostly wait for a cluster, so two run at once even on two cores.
-    maxWorkers: Math.min(4, Math.max(2, availableParallelism() - 1)),
+    // Tests mostly wait for a cluster, so three run at once even on two cores.
+    maxWorkers: Math.min(4, Math.max(3, availableParallelism() - 1)),
     ...(process.env.CI === "true" && { reporters: ["default", new SkipGuard()] }),
     projects: [
       project("unit"),
       project("cluster", sharedCluster),
       project("browser", sharedCluster),
       project("conformance", sharedCluster),
+      project("slow-browser", sharedCluster),
       project("slow", ["test/support/global-setup-slow.ts"]),
     ],
   },

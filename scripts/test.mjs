@@ -8,7 +8,7 @@ import { ensureBuild } from "./lib/freshness.mjs";
 import { root, sharedDir } from "./lib/project.mjs";
 import { fail, say } from "./lib/run.mjs";
 
-const SUITES = { fast: ["unit", "cluster", "browser", "conformance"], slow: ["slow"] };
+const SUITES = { fast: ["unit", "cluster", "browser", "conformance"], slow: ["slow", "slow-browser"] };
 
 const [suite, ...vitestArguments] = process.argv.slice(2);
 let projects = SUITES[suite] ?? fail("Usage: test.mjs fast|slow [vitest arguments]");
@@ -19,7 +19,7 @@ if (!ensureChromium()) {
   const remedy = "Install it (on Debian: sudo apt-get install chromium), or set CHROMIUM_PATH to Chromium or Chrome.";
   if (process.env.CI === "true") fail(`The browser tests need Chromium. ${remedy}`);
   say(`The browser tests are skipped, because Chromium was not found. ${remedy}`);
-  projects = projects.filter((name) => name !== "browser");
+  projects = projects.filter((name) => !name.endsWith("browser"));
 }
 if (suite === "fast" && !sharedDir()) say("The conformance tests are skipped, because there is no ../shared.");
 

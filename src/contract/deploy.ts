@@ -13,6 +13,8 @@ import { NamespaceNameSchema, ObjectNameSchema, ProblemSchema } from "./common.t
 const TextSchema = z.string().max(MAX_TEXT_LENGTH);
 const ReferenceSchema = z.string().max(MAX_REFERENCE_LENGTH);
 const listOf = <Entry extends z.ZodType>(entry: Entry) => z.array(entry).max(MAX_LIST_ENTRIES);
+/** Go writes an empty slice as null. */
+const orNone = <Entry>(list: Entry[] | null | undefined) => list ?? [];
 
 export const NamespaceSpecSchema = z.object({ name: NamespaceNameSchema });
 
@@ -40,8 +42,12 @@ export const AppDeploymentSpecSchema = z.object({
       protocol: ReferenceSchema,
       targetPort: z.int32().nullable().default(null),
     }),
-  ).default([]),
-  labels: listOf(z.object({ key: ReferenceSchema, value: ReferenceSchema })).default([]),
+  )
+    .nullish()
+    .transform(orNone),
+  labels: listOf(z.object({ key: ReferenceSchema, value: ReferenceSchema }))
+    .nullish()
+    .transform(orNone),
   replicas: z.int().min(0).max(MAX_REPLICAS),
   memoryRequirement: z.string().max(64).nullable().default(null).describe("A quantity, such as 64Mi"),
   cpuRequirement: z.number().min(0).nullable().default(null).describe("In cores"),

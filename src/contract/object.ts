@@ -26,6 +26,7 @@ export type OwnedObjects = z.infer<typeof OwnedObjectsSchema>;
 
 export const DeleteOptionsSchema = z.object({
   uid: z.string().max(128).optional().describe("Refuse with 409 if the name now belongs to another object"),
+  force: z.stringbool().optional().describe("With no grace period: a pod goes without waiting for its node"),
   propagation: z.enum(["Background", "Foreground", "Orphan"]).optional().describe("Background by default"),
 });
 export type DeleteOptions = z.infer<typeof DeleteOptionsSchema>;

@@ -25,7 +25,8 @@ function problemOf(error: FastifyError | StatusError): Problem {
     );
     return { code: 400, reason: "BadRequest", message: faults.slice(0, 5).join("; ") };
   }
-  const { statusCode: code = 500, message } = error;
+  const code = error.statusCode ?? 500;
+  const message = code === 415 ? "Send the body with Content-Type: application/json." : error.message;
   return code < 500
     ? { code, reason: STATUS_CODES[code]?.replaceAll(" ", "") ?? "BadRequest", message }
     : toProblem(error);

@@ -28,7 +28,7 @@ export type OwnCluster = Awaited<ReturnType<typeof ownCluster>>;
 /** The sandbox that test files share, with the demo. Work in a namespace of your own, and leave `demo` as it is. */
 export function sharedCluster(): TestCluster {
   const dir = inject("sandboxDir");
-  if (!dir) throw new Error("Only tests under test/cluster, test/browser and test/conformance have a shared cluster.");
+  if (!dir) throw new Error("Tests under test/unit and test/slow have no shared cluster.");
   return describeCluster(dir);
 }
 

@@ -29,7 +29,8 @@ export async function isAppNameValid({ client, signal }: Inquiry, namespace: str
 }
 
 /** Creates the Deployment and its Service, or neither. Gives the API server's warnings. */
-export async function deployApp({ client, signal }: Inquiry, spec: AppSpec): Promise<string[]> {
+export async function deployApp(inquiry: Inquiry, spec: AppSpec): Promise<string[]> {
+  const { client, signal } = inquiry;
   const faults = Object.entries(specFaults(spec)).map(([field, fault]) => `${field}: ${fault}`);
   if (faults.length > 0) throw badRequest(faults.join(" "));
   const { namespace } = spec;
@@ -39,6 +40,17 @@ export async function deployApp({ client, signal }: Inquiry, spec: AppSpec): Pro
   const trial = { namespace, dryRun: true, onWarning: (warning: string) => warnings.push(warning) };
   await createObject(client, DEPLOYMENTS, deployment, trial);
   if (service) await createObject(client, SERVICES, service, trial);
+  // A namesake Service would send its traffic to these pods. Who may not look is still allowed to deploy.
+  const isFree = await isAppNameValid(inquiry, namespace, spec.name).catch(
+    (error: unknown) => hasCode(error, 403) || Promise.reject(error),
+  );
+  if (!isFree) {
+    throw new StatusError(
+      409,
+      "AlreadyExists",
+      `A Service or ReplicationController in ${namespace} is named ${spec.name}.`,
+    );
+  }
 
   // Past this point the work is finished or undone, whether or not anyone still waits for the answer.
   signal.throwIfAborted();

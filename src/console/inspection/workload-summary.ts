@@ -34,8 +34,12 @@ export function podStates(pods: Row[]): PodStates {
 }
 
 export function podWarnings(events: EventIndex, pods: Row[]): PodWarning[] {
+  const placed = new Set(pods.filter((pod) => factsOf(podProfile, pod).nodeName).map(({ uid }) => uid));
+  const isPast = (event: Row) =>
+    factsOf(eventProfile, event).reason === "FailedScheduling" && placed.has(event.subject?.uid ?? "");
   return events
     .warningsOf(pods)
+    .filter((event) => !isPast(event))
     .slice(0, MAX_WARNINGS)
     .flatMap((row) => {
       const { reason, message, count, lastSeenMs } = factsOf(eventProfile, row);

@@ -80,11 +80,12 @@ export async function deleteObject(inquiry: Inquiry, address: ObjectAddress, opt
   const { kind, path } = await locate(inquiry, address);
   if (kind.namespaced && !address.namespace) throw badRequest(`Name the namespace of the ${kind.kind} to delete.`);
   // Without a policy, Jobs and ReplicationControllers would leave their pods behind.
-  const { uid, propagation = "Background" } = options;
+  const { uid, force, propagation = "Background" } = options;
   const body = {
     apiVersion: "v1",
     kind: "DeleteOptions",
     propagationPolicy: propagation,
+    gracePeriodSeconds: force ? 0 : undefined,
     preconditions: uid ? { uid } : undefined,
   };
   await readText(await inquiry.client.request({ method: "DELETE", path, body }));

@@ -27,7 +27,10 @@ function deploymentHealth(deployment: Deployment): Verdict {
 
   const rollout = findCondition(deployment, "Progressing");
   if (rollout?.status === "False") return failing(rollout.reason, rollout.message);
-  if (deployment.spec?.paused && availableReplicas >= desired) return ok("Paused");
+  if (deployment.spec?.paused) {
+    const isSettled = availableReplicas >= desired && updatedReplicas === replicas;
+    return isSettled ? ok("Paused") : progressing("Paused", "Its rollout goes on when it is resumed.");
+  }
   if (updatedReplicas < desired) return progressing(updatedCount(updatedReplicas, desired));
   if (replicas > updatedReplicas) return progressing("Stopping old pods");
   // No deadline runs after a finished rollout, so nothing else would ever call a total outage a failure.

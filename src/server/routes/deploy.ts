@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { metaOf } from "../../console/dashboard/meta.ts";
 import { deployApp, isAppNameValid } from "../../console/deploy/app.ts";
 import { createNamespace, createPullSecret } from "../../console/deploy/create.ts";
@@ -66,7 +67,7 @@ function addCreatingRoutes(app: App, inquire: Inquire): void {
         summary: "Create a Deployment and its Service, or neither",
         querystring,
         body: AppDeploymentSpecSchema,
-        response: { 201: AppDeploymentSpecSchema },
+        response: { 201: z.unknown().describe("The request") },
       },
     },
     async (request, reply) => {

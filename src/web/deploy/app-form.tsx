@@ -18,6 +18,7 @@ import { NamespaceField, type NamespaceChoice } from "./namespace-field.tsx";
 import { Preview } from "./preview.tsx";
 import { PullSecretField } from "./pull-secret-field.tsx";
 import { TYPING_PAUSE_MS, useNameCheck } from "./use-name-check.ts";
+import { forgetDraft } from "./kept-drafts.ts";
 
 interface AppFormProps extends NamespaceChoice {
   draft: Draft;
@@ -104,7 +105,10 @@ function useDeployment() {
     // The lists that the user goes on to should show what they have just made.
     const search = chosen && !chosen.includes(namespace) ? { namespace } : undefined;
     mutate(spec, {
-      onSuccess: () => void navigate(toObject({ resource: "deployments.apps", namespace, name }, search)),
+      onSuccess() {
+        forgetDraft(cluster);
+        void navigate(toObject({ resource: "deployments.apps", namespace, name }, search));
+      },
     });
   }
   return { deploy, isPending, error };

@@ -6,8 +6,8 @@ import { Toggle } from "../ui/controls.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loading } from "../ui/states.tsx";
 import { AppForm } from "./app-form.tsx";
-import { EMPTY_DRAFT } from "./draft.ts";
 import { FileForm } from "./file-form.tsx";
+import { useKeptDraft } from "./kept-drafts.ts";
 
 export function DeployPage() {
   const fromFile = useSearch().tab === "file";
@@ -16,13 +16,13 @@ export function DeployPage() {
   const defaultNamespace = useCluster().info?.defaultNamespace;
 
   // Unlike other pages' state, none of this is in the address: variables and manifests often hold secrets.
-  const [draft, setDraft] = useState(EMPTY_DRAFT);
+  const [draft, setDraft] = useKeptDraft();
   const [content, setContent] = useState("");
   const [picked, setPicked] = useState<{ namespace: string; inScope: string | undefined }>();
   const namespace = (picked && picked.inScope === scope ? picked.namespace : undefined) ?? scope ?? defaultNamespace;
 
   // A pull secret belongs to its namespace.
-  const [secretsNamespace, setSecretsNamespace] = useState(namespace);
+  const [secretsNamespace, setSecretsNamespace] = useState(draft.imagePullSecret ? undefined : namespace);
   if (namespace !== undefined && namespace !== secretsNamespace) {
     setSecretsNamespace(namespace);
     setDraft({ ...draft, imagePullSecret: "" });

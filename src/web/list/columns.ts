@@ -40,7 +40,7 @@ export function tableColumns(columns: Column[], options: { wide: boolean; namesp
 
 /** The reason for a row's health, unless one of the cells beside it says the same. */
 export function healthText(row: ListRow): string {
-  return row.health === "ok" || row.cells.includes(row.reason) ? "" : row.reason;
+  return (row.health === "ok" && row.reason !== "Paused") || row.cells.includes(row.reason) ? "" : row.reason;
 }
 
 const PADDING = 24;
@@ -78,6 +78,9 @@ function contentWidth(column: TableColumn, row: ListRow): number {
   if (column.shows === "namespace") return textWidth(row.namespace);
   return textWidth(widest(row.cells[column.index])) * (column.shows === "name" ? 1.02 : 1);
 }
+
+/** What a column gives up in a table that is short of room; see `[data-tight]` in table.css. */
+export const spareWidth = (column: TableColumn) => PADDING / 2 + (column.measure ? USAGE.sparkline : 0);
 
 export type Widths = Record<string, number>;
 

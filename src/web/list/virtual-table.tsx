@@ -1,5 +1,4 @@
 import "./table.css";
-import { useViewportSize } from "@mantine/hooks";
 import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
 import { memo, useEffect, useEffectEvent, useMemo, useRef, useState, type MouseEvent, type ReactNode } from "react";
@@ -9,7 +8,7 @@ import { pluralLabel } from "../cluster/kind-index.ts";
 import { viewOf } from "../kinds/registry.ts";
 import { toObject } from "../navigation/links.tsx";
 import { RowCells } from "./cells.tsx";
-import { fitWidths, type TableColumn, type Widths } from "./columns.ts";
+import { fitWidths, spareWidth, type TableColumn, type Widths } from "./columns.ts";
 import { ROW_HEIGHT, type RowRange } from "./row-window.ts";
 import { useRememberedPlace } from "./use-remembered-place.ts";
 import { useRowCursor } from "./use-row-cursor.ts";
@@ -18,7 +17,7 @@ import type { Selection } from "./use-selection.ts";
 const OVERSCAN = 10;
 const SELECT_WIDTH = 38;
 const MIN_NAME_WIDTH = 200;
-const NAME_SHARE_OF_WINDOW = 0.25;
+const NAME_SHARE_OF_ROOM = 0.28;
 const Cells = memo(RowCells);
 
 export interface Sorting {
@@ -81,16 +80,23 @@ export function VirtualTable({
     onSweep: selection?.addRange,
   });
 
+  const [roomWidth, setRoomWidth] = useState(Infinity);
   const [knownWidths, setKnownWidths] = useState<Widths>({});
   const widths = useMemo(() => fitWidths(knownWidths, columns, page.rows), [knownWidths, columns, page.rows]);
   if (widths !== knownWidths) setKnownWidths(widths);
   // One long name must not push every row's health off the screen.
-  const maxNameWidth = Math.max(MIN_NAME_WIDTH, Math.round(useViewportSize().width * NAME_SHARE_OF_WINDOW));
-  const widthOf = ({ key, shows }: TableColumn) =>
+  const maxNameWidth = Math.max(MIN_NAME_WIDTH, Math.round(roomWidth * NAME_SHARE_OF_ROOM));
+  const fullWidthOf = ({ key, shows }: TableColumn) =>
     Math.min(widths[key] ?? 0, shows === "name" ? maxNameWidth : Infinity);
+  const totalOf = (measure: typeof fullWidthOf) =>
+    columns.reduce((sum, column) => sum + measure(column), selection ? SELECT_WIDTH : 0);
+  // Short of room, padding and sparklines go before any figure does.
+  const isTight = totalOf(fullWidthOf) > roomWidth;
+  const widthOf = (column: TableColumn) => fullWidthOf(column) - (isTight ? spareWidth(column) : 0);
 
   function reportView() {
     if (!scroller.current) return;
+    setRoomWidth(scroller.current.clientWidth);
     const first = Math.max(0, Math.floor(scroller.current.scrollTop / ROW_HEIGHT));
     const count = Math.ceil(scroller.current.clientHeight / ROW_HEIGHT);
     if (first !== inView.first || count !== inView.count) onView({ first, count });
@@ -128,13 +134,14 @@ export function VirtualTable({
     <div ref={scroller} className="table-scroller" onScroll={reportView}>
       <table
         className="table virtual-table"
+        data-tight={isTight || undefined}
         role="grid"
         tabIndex={0}
         aria-label={pluralLabel(kind)}
         aria-rowcount={page.total + 1}
         aria-activedescendant={cursorDrawn ? `row-${cursor}` : undefined}
         style={{
-          minWidth: columns.reduce((sum, column) => sum + widthOf(column), selection ? SELECT_WIDTH : 0),
+          minWidth: totalOf(widthOf),
         }}
       >
         <thead>

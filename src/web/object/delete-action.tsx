@@ -1,3 +1,4 @@
+import { Checkbox } from "@mantine/core";
 import { IconTrash } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
@@ -27,17 +28,21 @@ function DeleteDialog({ kind, address, object, onClose }: DialogProps) {
   const cluster = useClusterName();
   const { name, namespace } = address;
   const [propagation, setPropagation] = useState<Propagation>("Background");
+  const [force, setForce] = useState(false);
   const deletion = useMutation({
     // With the uid, a namesake that replaced the object meanwhile is left alone.
     mutationFn: () =>
-      request("DELETE", objectPath(address), { cluster, namespace, uid: object.metadata.uid, propagation }),
+      request("DELETE", objectPath(address), { cluster, namespace, uid: object.metadata.uid, propagation, force }),
     onSuccess: onClose,
   });
 
   return (
     <Confirmation
       title={`Delete this ${kind.kind}?`}
-      command={kubectlCommand("delete", address, cluster, cascadeFlags(propagation))}
+      command={kubectlCommand("delete", address, cluster, [
+        ...cascadeFlags(propagation),
+        ...(force ? ["--force", "--grace-period=0"] : []),
+      ])}
       confirm="Delete"
       destructive
       state={deletion}
@@ -49,6 +54,14 @@ function DeleteDialog({ kind, address, object, onClose }: DialogProps) {
         cannot be undone.
       </p>
       <PropagationSelect label="Objects that it owns" value={propagation} onChange={setPropagation} />
+      {kind.resource === "pods" && (
+        <Checkbox
+          label="Do not wait for its node"
+          description="For a pod on a dead node. If the node is only cut off, the pod runs on beside its replacement."
+          checked={force}
+          onChange={(event) => setForce(event.currentTarget.checked)}
+        />
+      )}
     </Confirmation>
   );
 }

@@ -1,5 +1,6 @@
 import { TextInput } from "@mantine/core";
 import { useState } from "react";
+import { imageReferenceFault } from "../../model/deploy/image-reference.ts";
 import { containerImages, MAX_IMAGE_LENGTH } from "../../model/workloads/operations.ts";
 import { Confirmation, OwnerWarning, Subject, type DialogProps } from "./dialog.tsx";
 import { useKubectl, useOperation } from "./use-operation.ts";
@@ -12,8 +13,6 @@ const EFFECTS: Record<string, string> = {
   ReplicaSet: ONLY_NEW_PODS,
   ReplicationController: ONLY_NEW_PODS,
 };
-
-const isImage = (text: string) => /^\S+$/.test(text);
 
 export default function ImagesDialog({ onClose, ...target }: DialogProps) {
   const { kind, address, object } = target;
@@ -32,7 +31,7 @@ export default function ImagesDialog({ onClose, ...target }: DialogProps) {
       title={`Set this ${kind.kind}'s images`}
       command={useKubectl(target)("set image", ...shown.map(({ container, image }) => `${container}=${image}`))}
       confirm="Set image"
-      disabled={images.length === 0 || !images.every(({ image }) => isImage(image))}
+      disabled={images.length === 0 || images.some(({ image }) => imageReferenceFault(image))}
       state={operation}
       onConfirm={() => operation.mutate({ images })}
       onClose={onClose}
@@ -50,7 +49,7 @@ export default function ImagesDialog({ onClose, ...target }: DialogProps) {
             styles={{ input: { fontFamily: "var(--font-mono)", fontSize: 12 } }}
             maxLength={MAX_IMAGE_LENGTH}
             value={value}
-            error={!isImage(value.trim()) && "Give an image, with no blanks."}
+            error={imageReferenceFault(value.trim())}
             onChange={(event) => setTyped(new Map(typed).set(container, event.currentTarget.value))}
           />
         );

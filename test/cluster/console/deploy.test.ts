@@ -162,6 +162,13 @@ describe("deploying from a form", () => {
     expect((await answer).body.message).toContain("removed again. Check whether the Service was created");
   });
 
+  test("refuses a name that a Service has, also with no ports of its own", async () => {
+    const [api, namespace] = [await openApi(cluster.kubeconfig), await cluster.newNamespace("deploy")];
+    await cluster.apply(service(namespace, "web"));
+    expect((await post(api, "appdeployment", appIn(namespace, { portMappings: null, labels: null }))).status).toBe(409);
+    expect(await itemsOf(namespace, "deployments")).toEqual([]);
+  });
+
   test("passes on the API server's warnings", async () => {
     const [api, namespace] = [await openApi(cluster.kubeconfig), await cluster.newNamespace("deploy")];
     await cluster.kubectl(["label", "namespace", namespace, "pod-security.kubernetes.io/enforce=baseline"]);

@@ -86,7 +86,9 @@ test("--read-only refuses every route that could write, and says so when asked",
   const namespace = await cluster.newNamespace("read-only");
   await cluster.apply(configMap(namespace, "kept"));
   const api = await openApi(cluster.kubeconfig, { readOnly: true });
-  const writes = (await routesOf(api)).filter(([method, path]) => method !== "GET" && path !== "cluster/retry");
+  const writes = (await routesOf(api)).filter(
+    ([method, path]) => method !== "GET" && !/^(cluster\/retry|appdeployment\/validate\/\w+)$/.test(path!),
+  );
   for (const [method, path] of [...writes, ["DELETE", `resources/configmaps/kept?namespace=${namespace}`]]) {
     expect((await api.request(path!, { method })).body).toMatchObject({ code: 403, reason: "ReadOnly" });
   }

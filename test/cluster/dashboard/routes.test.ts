@@ -252,6 +252,17 @@ test("the raw verbs read, replace and delete an object unchanged", async () => {
   expect((await api.request(path)).status).toBe(404);
 });
 
+test("a pod on a node that does not answer goes only when it is forced to", async () => {
+  const namespace = await stage.newNamespace();
+  await stage.put("Pod", { namespace, name: "stuck" }, { spec: { nodeName: "dead", containers: containers("app") } });
+  const api = await openApi(stage.cluster.kubeconfig);
+  const path = `resources/pods/stuck?namespace=${namespace}`;
+  await api.request(path, { method: "DELETE" });
+  expect((await api.request(path)).status).toBe(200);
+  await api.request(`${path}&force=true`, { method: "DELETE" });
+  expect((await api.request(path)).status).toBe(404);
+});
+
 test("a node has the events that name it by UID or by name, and the server tells its time", async () => {
   const node = await stage.put("Node", { name: unique("node") });
   const { name } = node.metadata;

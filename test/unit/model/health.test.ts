@@ -64,6 +64,11 @@ const CASES: Record<string, [object, string][]> = {
     [deployment({}, rolledOut), "ok"],
     [deployment({ observedGeneration: 1 }), "progressing: Updating"],
     [deployment({ updatedReplicas: 1 }), "progressing: 1 of 3 updated"],
+    [{ ...deployment({}), spec: { replicas: 3, paused: true } }, "ok: Paused"],
+    [
+      { ...deployment({ replicas: 4, updatedReplicas: 1 }), spec: { replicas: 3, paused: true } },
+      "progressing: Paused",
+    ],
     [deployment({ replicas: 4 }), "progressing: Stopping old pods"],
     [deployment({ availableReplicas: 2 }, rolledOut), "progressing: 2 of 3 ready"],
     [deployment({ availableReplicas: 0 }, rolledOut), "failing: 0 of 3 ready"],

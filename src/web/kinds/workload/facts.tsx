@@ -87,7 +87,13 @@ function statefulSetFacts({ metadata: { namespace }, spec, status }: StatefulSet
       {linkTo("storageclasses.storage.k8s.io", claim?.storageClassName)}
     </>
   ));
+  const ordered = spec?.podManagementPolicy !== "Parallel" && spec?.updateStrategy?.type !== "OnDelete";
+  const isHeldUp = ordered && updatedReplicas < replicas && (status?.readyReplicas ?? 0) < replicas;
   return [
+    [
+      "Waiting",
+      isHeldUp && "No pod is replaced until all are ready. If one is stuck on a bad revision, delete it to go on.",
+    ],
     [
       "Replicas",
       `${spec?.replicas ?? 1} desired, ${replicas} total, ${updatedReplicas} updated, ${availableReplicas} available`,

@@ -31,6 +31,9 @@ export default function RollbackDialog({ onClose, revision, ...target }: DialogP
       <p>
         <Subject {...target.address} /> will get back the pod template of another revision, and roll it out.
       </p>
+      {target.kind.kind === "StatefulSet" && (
+        <Notice>A StatefulSet does not replace a pod that never became ready. Delete any such pod afterwards.</Notice>
+      )}
       {problem && <Notice tone="error">The revisions could not be read: {problem.message}</Notice>}
       {!data && !problem && <Loading label="Loading the revisions" />}
       {data && choices.length === 0 && <Notice>It has no other revision to go back to.</Notice>}

@@ -37,6 +37,22 @@ describe.skipIf(!chromiumPath)("finding what is wrong", () => {
     expect(await page.locator(".long-name").evaluate((name) => name.scrollWidth <= name.clientWidth)).toBe(true);
   });
 
+  test("the demo's pods show their memory on a laptop's screen", async () => {
+    const page = await open(served, "/resources/pods?search=demo", { viewport: { width: 1360, height: 900 } });
+    await page.getByRole("link", { name: "mailer" }).waitFor();
+    const heading = page.getByRole("columnheader", { name: "Memory" });
+    await expect.poll(() => heading.evaluate((cell) => cell.getBoundingClientRect().right)).toBeLessThanOrEqual(1361);
+  });
+
+  test("the deploy form outlasts a look at another page", async () => {
+    const page = await open(served, "/deploy");
+    await page.getByLabel("Name", { exact: true }).fill("half-typed");
+    await page.getByRole("link", { name: "Secrets", exact: true }).click();
+    await page.getByRole("heading", { name: "Secrets", exact: true }).waitFor();
+    await page.goBack();
+    expect(await page.getByLabel("Name", { exact: true }).inputValue()).toBe("half-typed");
+  });
+
   test("a user whose context has no namespace is asked for it, and told what the overview then leaves out", async () => {
     const user = unique("user");
     await cluster.apply(...grant(user, namespace, { resources: ["pods"], verbs: READ }));

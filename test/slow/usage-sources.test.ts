@@ -1,10 +1,10 @@
 // Nodes and a broken API service would disturb other tests, so these have a cluster to themselves.
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { SIMULATED_NODE_LABEL } from "../../../src/model/simulated-node.ts";
-import { openApi } from "../../support/api.ts";
-import { ownCluster, type OwnCluster } from "../../support/cluster.ts";
-import { grant, IMAGE, object, READ, unique } from "../../support/objects.ts";
-import { kubeletText, usageCells, usageSources } from "../../support/usage-sources.ts";
+import { SIMULATED_NODE_LABEL } from "../../src/model/simulated-node.ts";
+import { openApi } from "../support/api.ts";
+import { ownCluster, type OwnCluster } from "../support/cluster.ts";
+import { grant, IMAGE, object, READ, unique } from "../support/objects.ts";
+import { kubeletText, usageCells, usageSources } from "../support/usage-sources.ts";
 
 const timing = { sampleMs: 300 };
 const METRICS_RULE = { apiGroups: ["metrics.k8s.io"], resources: ["pods"], verbs: ["list"] };
