@@ -40,7 +40,7 @@ export class Feed implements WatchSink<TableRow> {
   /** While listing again: the rows from before that the list has not named so far. */
   #unconfirmed = new Map<string, Row>();
   #hasListed = false;
-  #stopped = false;
+  #frozen = false;
 
   constructor(options: FeedOptions) {
     const { client, kind, namespace, timing, schedule } = options;
@@ -60,7 +60,7 @@ export class Feed implements WatchSink<TableRow> {
   }
 
   get status(): WatchStatus {
-    return this.#stopped ? STOPPED : this.#watcher.status;
+    return this.#frozen ? STOPPED : this.#watcher.status;
   }
 
   /** At least a first page has come, so that no rows means that there are none. */
@@ -74,8 +74,13 @@ export class Feed implements WatchSink<TableRow> {
 
   stop(): void {
     this.#watcher.stop();
-    this.#stopped = true;
-    this.#forget();
+    if (!this.#frozen) this.#forget();
+  }
+
+  /** Stops but keeps its rows, for a store that is being let go whole: a reader in mid-answer must not find it empty. */
+  freeze(): void {
+    this.#frozen = true;
+    this.stop();
   }
 
   listStarted(): void {

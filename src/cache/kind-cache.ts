@@ -77,6 +77,7 @@ export class KindCache {
 
   stop(): void {
     clearTimeout(this.#redefinitionTimer);
+    for (const [, feed] of this.#feeds.entries()) feed.freeze();
     this.#feeds.stopAll();
     this.changes.notify();
   }

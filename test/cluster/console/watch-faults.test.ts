@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { openApi } from "../../support/api.ts";
+import { Clusters } from "../../../src/console/cluster/clusters.ts";
+import { Inquiry } from "../../../src/console/inquiry.ts";
+import { openApi, QUICK_TIMING } from "../../support/api.ts";
 import { ownCluster, sharedCluster, type TestCluster } from "../../support/cluster.ts";
 import { faultRelay } from "../../support/fault-relay.ts";
 import { configMap, idlePod } from "../../support/objects.ts";
@@ -131,4 +133,13 @@ test("one kind that hangs does not hold up the overview, which names it", async 
     resource: "events",
     problem: expect.objectContaining({ reason: "StillLoading" }),
   });
+});
+
+test("a reader whose cache is stopped under it finds its rows stale, and not gone", async () => {
+  const settings = { version: "", kubeconfig: { path: sharedCluster().kubeconfig }, namespaces: [], readOnly: false };
+  const clusters = new Clusters({ ...settings, timing: QUICK_TIMING });
+  const inquiry = await Inquiry.open(clusters, { cluster: undefined, signal: new AbortController().signal });
+  const pods = await inquiry.rows("pods", ["demo"], "whole");
+  await clusters.close();
+  expect([pods.status.freshness, pods.get("demo", "mailer")?.name]).toEqual(["stale", "mailer"]);
 });
