@@ -1,6 +1,6 @@
 import { constants } from "node:fs";
 import type { ContainerAddress } from "../../contract/terminal.ts";
-import { badRequest, forbidden, notFound, StatusError } from "../../model/errors.ts";
+import { badRequest, forbidden, hasCode, notFound, StatusError } from "../../model/errors.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { findContainer, isNoSuchProgram, keepStart, runBriefly, type Container } from "./container.ts";
 import { recheck } from "./stream-rights.ts";
@@ -15,13 +15,13 @@ export async function readContainerFile(
   path: string,
 ): Promise<AsyncIterable<Buffer>> {
   const container = await findContainer(inquiry, address);
-  const leastBytes = await inspect(container, path, inquiry.signal);
+  const file = await inspect(container, path, inquiry.signal);
   const refused = new AbortController();
   const signal = AbortSignal.any([inquiry.signal, refused.signal]);
   const everyMs = inquiry.settings.timing.recheckMs;
   recheck(container.requireRights, { everyMs, signal, onFailure: (error) => refused.abort(error) });
 
-  const chunks = read(container, { path, leastBytes, signal });
+  const chunks = readResuming(container, { path, ...file, signal });
   const first = await chunks.next();
   return (async function* () {
     if (!first.done) yield first.value;
@@ -29,29 +29,64 @@ export async function readContainerFile(
   })();
 }
 
-/** Refuses what is not a regular file. Gives the least number of bytes to expect, which is 0 if that is not known. */
-async function inspect(container: Container, path: string, signal: AbortSignal): Promise<number> {
-  const outcome = await runBriefly(container, ["stat", "-L", "-c", "%f %s %b", path], signal);
-  const [, mode, size, blocks] = /^([\da-f]+) (\d+) (\d+)\s*$/.exec(outcome?.stdout ?? "") ?? [];
+interface FileState {
+  /** The least number of bytes to expect; 0 if that is not known. */
+  leastBytes: number;
+  /** Differs once the file has been changed or replaced. */
+  version: string;
+}
+
+interface Transfer extends FileState {
+  path: string;
+  signal: AbortSignal;
+}
+
+/** Refuses what is not a regular file. */
+async function inspect(container: Container, path: string, signal: AbortSignal): Promise<FileState> {
+  const outcome = await runBriefly(container, ["stat", "-L", "-c", "%f %s %b %i %y", path], signal);
+  const [version = "", mode, size, blocks] = /^([\da-f]+) (\d+) (\d+) .*/.exec(outcome?.stdout ?? "") ?? [];
   // If there is no such file, `cat` will say so.
-  if (mode === undefined) return 0;
+  if (mode === undefined) return { leastBytes: 0, version };
   const type = parseInt(mode, 16) & constants.S_IFMT;
   if (type === constants.S_IFDIR) throw isDirectory(path);
   if (type !== constants.S_IFREG) throw badRequest(`${path} is a device, a pipe or a socket, and not a file.`);
   // A file of /sys takes up no blocks, and claims a size that it does not have.
-  return Number(blocks) > 0 ? Number(size) : 0;
+  return { leastBytes: Number(blocks) > 0 ? Number(size) : 0, version };
+}
+
+/**
+ * When the program ends with its output still on the way to a slow reader, the servers in between can drop the rest.
+ * `kubectl cp` has `--retries` for the same reason.
+ */
+async function* readResuming(container: Container, transfer: Transfer): AsyncGenerator<Buffer, void> {
+  const { path, signal, leastBytes, version } = transfer;
+  for (let offset = 0; ;) {
+    const start = offset;
+    try {
+      for await (const chunk of read(container, transfer, start)) {
+        offset += chunk.length;
+        yield chunk;
+      }
+      return;
+    } catch (error) {
+      const wasCut = hasCode(error, 502) && error.reason === "BadGateway" && leastBytes > 0 && offset > start;
+      if (!wasCut || (await inspect(container, path, signal)).version !== version) throw error;
+    }
+  }
 }
 
 async function* read(
   container: Container,
-  { path, leastBytes, signal }: { path: string; leastBytes: number; signal: AbortSignal },
+  { path, leastBytes, signal }: Transfer,
+  offset: number,
 ): AsyncGenerator<Buffer, void> {
   let complaint = "";
-  let bytes = 0;
+  let bytes = offset;
+  const command = offset === 0 ? ["cat", path] : ["tail", "-c", `+${offset + 1}`, path];
   try {
-    for await (const event of (await container.exec({ command: ["cat", path], signal })).events) {
+    for await (const event of (await container.exec({ command, signal })).events) {
       if (event.type === "exit") {
-        if (event.code !== 0) throw explain(path, complaint.trim() || `cat exited with code ${event.code}.`);
+        if (event.code !== 0) throw explain(path, complaint.trim() || `${command[0]} exited with code ${event.code}.`);
       } else if (event.type === "stderr") {
         complaint = keepStart(complaint, event.bytes);
       } else {

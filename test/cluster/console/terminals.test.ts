@@ -248,6 +248,14 @@ describe.skipIf(!cluster.realNode)("in a real pod", () => {
       await inPod(script);
       await expect(response.body!.pipeTo(new WritableStream())).rejects.toThrow("terminated");
     });
+
+    test("goes on where it was cut, if the file is unchanged", async () => {
+      // A cat that drops this one file's end and reports success, as the servers on the way can.
+      const cat = '#!/bin/sh\n[ "$1" = /tmp/cut ] && exec head -c 1000 "$1"; exec busybox cat "$@"';
+      await inPod(`seq 5000 > /tmp/cut; echo '${cat}' > /bin/cat.new; chmod +x /bin/cat.new; mv /bin/cat.new /bin/cat`);
+      expect(await inPod("/bin/cat /tmp/cut")).toHaveLength(1000);
+      expect(await (await fetchFile(await asAdmin(), "/tmp/cut")).text()).toBe(await inPod("seq 5000"));
+    });
   });
 
   describe("rights and guards", () => {
