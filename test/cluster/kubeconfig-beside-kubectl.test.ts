@@ -29,8 +29,9 @@ function jwt() {
 }
 
 async function kubectl(env: NodeJS.ProcessEnv, ...args: string[]) {
-  return (await promisify(execFile)(sharedCluster().kubectlPath, args, { env: { PATH: process.env.PATH, ...env } }))
-    .stdout;
+  const { kubectlPath, dir } = sharedCluster();
+  // With no HOME, kubectl keeps its cache in the working folder.
+  return (await promisify(execFile)(kubectlPath, args, { cwd: dir, env: { PATH: process.env.PATH, ...env } })).stdout;
 }
 
 function writeKubeconfig(sections: Sections) {
