@@ -3,6 +3,7 @@ import { isSameSubject } from "../model/kinds/event.ts";
 import type { Subject } from "../model/kinds/profile.ts";
 import type { Scope } from "../model/scope.ts";
 import { matchesSelector, parseSelector } from "../model/selector.ts";
+import { literalPattern } from "../model/text-patterns.ts";
 import { orderingOf } from "./ordering.ts";
 import type { Row } from "./row.ts";
 import type { RowStore } from "./row-store.ts";
@@ -78,7 +79,7 @@ function testsOf(
 /** Ages are left out: a row must not come and go as they tick. */
 function mentions(word: string): RowTest {
   // A pattern ignores case without making a lower-case copy of every cell.
-  const pattern = new RegExp(word.replaceAll(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  const pattern = literalPattern(word, "i");
   return (row) =>
     pattern.test(row.name) ||
     pattern.test(row.namespace) ||

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { DNS_LABEL } from "../model/text-patterns.ts";
 
 export function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("A port is 0 to 65535.");
@@ -15,7 +16,7 @@ export function parseBasePath(text: string): string {
 }
 
 export function addNamespace(text: string, earlier: string[] = []): string[] {
-  if (!/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(text)) {
+  if (!DNS_LABEL.test(text)) {
     throw new InvalidArgumentError(
       "A namespace is up to 63 of a-z, 0-9 and inner hyphens. Repeat the flag for several.",
     );

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HEALTHS } from "../model/health/verdict.ts";
+import { DNS_LABEL } from "../model/text-patterns.ts";
 
 export const MAX_NAMESPACES_PER_QUERY = 200;
 
@@ -16,7 +17,7 @@ export const ResourceNameSchema = z
 
 export const NamespaceNameSchema = z
   .string()
-  .regex(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/, "must be a namespace's name: up to 63 of a-z, 0-9 and inner hyphens");
+  .regex(DNS_LABEL, "must be a namespace's name: up to 63 of a-z, 0-9 and inner hyphens");
 
 /** RBAC kinds allow almost any character in a name, so this is the API server's own rule for a path segment. */
 export const ObjectNameSchema = z

@@ -12,18 +12,18 @@ import { badRequest } from "../../model/errors.ts";
 import { serviceProfile } from "../../model/kinds/service.ts";
 import { compareNatural } from "../../model/natural-order.ts";
 import { groupOf, type EndpointSlice, type Ingress } from "../../model/object.ts";
+import { DNS_LABEL } from "../../model/text-patterns.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { readObject, readObjects } from "./direct-reads.ts";
 import { currencyOf } from "./parts.ts";
 
 const SERVICE_LABEL = "kubernetes.io/service-name";
-const SERVICE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** With more Services than this, the selector would make too long an address, and all slices are read. */
 const MAX_SELECTED_SERVICES = 50;
 const MAX_BACKEND_ADDRESSES = 3;
 
 export async function getServiceEndpoints(inquiry: Inquiry, { namespace, name }: Named): Promise<ServiceEndpoints> {
-  if (!SERVICE_NAME.test(name)) throw badRequest(`${JSON.stringify(name)} is not a Service's name.`);
+  if (!DNS_LABEL.test(name)) throw badRequest(`${JSON.stringify(name)} is not a Service's name.`);
   const endpoints = (await readEndpoints(inquiry, namespace, [name])).get(name) ?? [];
   const ready = endpoints.filter(isReady);
   return {

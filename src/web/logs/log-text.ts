@@ -1,6 +1,7 @@
 /* oxlint-disable no-control-regex -- control characters are this file's subject */
 import Anser from "anser";
 import type { CSSProperties } from "react";
+import { literalPattern } from "../../model/text-patterns.ts";
 
 /** Past these, a line is shown without colours, and further matches in it are not marked. */
 const MAX_SPANS_PER_LINE = 2000;
@@ -68,7 +69,7 @@ function colouredSpans(text: string): Span[] {
 
 /** Matches the text as it is typed, in either case. */
 export function searchPattern(text: string): RegExp | undefined {
-  return text ? new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi") : undefined;
+  return text ? literalPattern(text, "gi") : undefined;
 }
 
 /** A line as styled text, with the search's matches marked. */

@@ -3,9 +3,10 @@ import { IconFolderQuestion } from "@tabler/icons-react";
 import { useState } from "react";
 import { useNamespaces } from "../navigation/use-search.ts";
 import { useTypedNamespaces } from "../shell/typed-namespaces.ts";
-import { NAMESPACE_NAME, useScope } from "../shell/use-scope.ts";
+import { useScope } from "../shell/use-scope.ts";
 import { nameList } from "../ui/name-list.ts";
 import { State } from "../ui/states.tsx";
+import { DNS_LABEL } from "../../model/text-patterns.ts";
 
 /** For a user who may list nothing where the console has looked so far. */
 export function NamespacePrompt() {
@@ -27,7 +28,7 @@ export function NamespacePrompt() {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (NAMESPACE_NAME.test(name)) open(name);
+          if (DNS_LABEL.test(name)) open(name);
         }}
       >
         <Group gap={8} justify="center">
@@ -38,7 +39,7 @@ export function NamespacePrompt() {
             value={text}
             onChange={(event) => setText(event.currentTarget.value)}
           />
-          <Button type="submit" disabled={!NAMESPACE_NAME.test(name)}>
+          <Button type="submit" disabled={!DNS_LABEL.test(name)}>
             Open
           </Button>
         </Group>

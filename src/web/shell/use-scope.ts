@@ -1,14 +1,13 @@
 import { useMatch, useNavigate, useParams } from "@tanstack/react-router";
 import { toList } from "../navigation/links.tsx";
 import { useSetSearch } from "../navigation/use-search.ts";
-
-export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
+import { DNS_LABEL } from "../../model/text-patterns.ts";
 
 /** Known namespaces that contain the text, an exact match first; then the text itself, if others may exist. */
 export function findNamespaces(known: string[], complete: boolean, text: string): string[] {
   if (known.includes(text)) return [text, ...known.filter((name) => name !== text && name.includes(text))];
   const found = known.filter((name) => name.includes(text));
-  return !complete && NAMESPACE_NAME.test(text) ? [...found, text] : found;
+  return !complete && DNS_LABEL.test(text) ? [...found, text] : found;
 }
 
 /** Changes the cluster or the namespaces. An object belongs to one of each, so its page gives way to its list. */
